@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+const usage = `mapmutcheck finds bugs caused by the order of iteration over Go maps.
+
+Usage:
+  mapmutcheck [flags] [packages, folders or files]    analyse (default ./...)
+  mapmutcheck explain [check]    list the checks, or describe one with examples
+  mapmutcheck test [packages]    run tests with map order forced (see test -h)
+
+Flags:
+  -strict               report every loop whose order can reach a result
+  -checks a,b           run only these checks
+  -fix                  apply the suggested fixes, then report what remains
+  -diff                 print the fixes as a patch, and change nothing
+  -format name          text (default), json, sarif or github
+  -json                 the same as -format json
+  -baseline file        report only the findings that the file does not list
+  -write-baseline file  list the present findings in the file
+  -tags a,b             build tags
+  -test=false           leave out test files
+  -version              print the version
+
+Silence a finding with //mapmutcheck:ignore <reason> on its line or above it.
+Exit status: 0 clean, 1 findings, 2 something could not be analysed.
+`
+
+// A format is a value of the -format flag.
+type format string
+
+const (
+	formatText   format = "text"
+	formatJSON   format = "json"
+	formatSARIF  format = "sarif"
+	formatGitHub format = "github"
+)
+
+type options struct {
+	args          []string
+	strict        bool
+	checks        string
+	fix, diff     bool
+	format        format
+	baseline      string
+	writeBaseline string
+	tags          string
+	tests         bool
+	version       bool
+}
+
+// parseOptions accepts flags after the arguments too, up to a "--".
+func parseOptions(args []string) (options, error) {
+	var (
+		o    options
+		json bool
+	)
+	flags := flag.NewFlagSet("mapmutcheck", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.BoolVar(&o.strict, "strict", false, "")
+	flags.StringVar(&o.checks, "checks", "", "")
+	flags.BoolVar(&o.fix, "fix", false, "")
+	flags.BoolVar(&o.diff, "diff", false, "")
+	flags.StringVar((*string)(&o.format), "format", "", "")
+	flags.BoolVar(&json, "json", false, "")
+	flags.Func("baseline", "", fileName(&o.baseline))
+	flags.Func("write-baseline", "", fileName(&o.writeBaseline))
+	flags.StringVar(&o.tags, "tags", "", "")
+	flags.BoolVar(&o.tests, "test", true, "")
+	flags.BoolVar(&o.version, "version", false, "")
+
+	var literal []string
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, literal = args[:i], args[i+1:]
+	}
+	for len(args) > 0 {
+		if err := flags.Parse(args); err != nil {
+			return o, err
+		}
+		if args = flags.Args(); len(args) > 0 {
+			o.args, args = append(o.args, args[0]), args[1:]
+		}
+	}
+	o.args = append(o.args, literal...)
+
+	switch {
+	case json && o.format != "" && o.format != formatJSON:
+		return o, fmt.Errorf("-json and -format=%s contradict each other", o.format)
+	case json:
+		o.format = formatJSON
+	case o.format == "":
+		o.format = formatText
+	}
+	return o, o.validate()
+}
+
+// fileName rejects what is usually a forgotten value or an unset variable.
+func fileName(to *string) func(string) error {
+	return func(name string) error {
+		if name == "" || strings.HasPrefix(name, "-") || strings.HasSuffix(name, "...") {
+			return errors.New("want the name of a file")
+		}
+		*to = name
+		return nil
+	}
+}
+
+func (o options) validate() error {
+	switch {
+	case !slices.Contains([]format{formatText, formatJSON, formatSARIF, formatGitHub}, o.format):
+		return fmt.Errorf("unknown format %q: want text, json, sarif or github", o.format)
+	case o.diff && o.format != formatText:
+		return fmt.Errorf("-diff prints a patch, so it cannot be used with the %s format", o.format)
+	case o.writeBaseline != "" && (o.fix || o.diff || o.baseline != "" || o.format != formatText):
+		return errors.New("-write-baseline cannot be used with -baseline, -fix, -diff, -json or -format")
+	}
+	return nil
+}
+
+// analyzerFlags returns the options that the workers pass to the analyzer.
+func (o options) analyzerFlags() map[string]string {
+	flags := make(map[string]string)
+	if o.strict {
+		flags["strict"] = "true"
+	}
+	if o.checks != "" {
+		flags["checks"] = o.checks
+	}
+	return flags
+}
+
+// runs reports whether -checks lets a check run.
+func (o options) runs(check string) bool {
+	return o.checks == "" || slices.ContainsFunc(strings.Split(o.checks, ","), func(name string) bool {
+		return strings.TrimSpace(name) == check
+	})
+}

@@ -1,0 +1,229 @@
+package load
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A builder joins the listings of several modules into one graph, in which the
+// packages that they have in common, such as the standard library, stand once.
+type builder struct {
+	graph          *Graph
+	interned       map[string]*Package
+	isRoot         map[*Package]bool
+	unusedFiles    map[string]string // named files that are in no package, and their arguments
+	unusedPatterns map[string]bool   // arguments that have matched no package
+}
+
+func newBuilder(p *plan) *builder {
+	b := &builder{
+		graph:          &Graph{Modules: make(map[string]string), Errors: p.errors, Notes: p.notes},
+		interned:       make(map[string]*Package),
+		isRoot:         make(map[*Package]bool),
+		unusedFiles:    make(map[string]string),
+		unusedPatterns: make(map[string]bool),
+	}
+	for _, q := range p.queries {
+		maps.Copy(b.unusedFiles, q.files)
+		for _, args := range q.args {
+			for _, arg := range args {
+				b.unusedPatterns[arg] = true
+			}
+		}
+	}
+	return b
+}
+
+func (b *builder) add(q *query, l listing) {
+	if l.err != nil {
+		b.addFailed(q, l.err)
+		return
+	}
+	b.graph.Envs = append(b.graph.Envs, l.env.Env)
+	c := &converter{builder: b, query: q, env: l.env, byID: make(map[string]*listed), done: make(map[*listed]*Package)}
+	for _, p := range l.packages {
+		c.byID[p.ImportPath] = p
+	}
+	for _, p := range l.packages {
+		if !p.DepOnly && p.ForTest == "" && !p.isTestMain() {
+			c.addRoots(p)
+		}
+	}
+}
+
+func (b *builder) addFailed(q *query, err error) {
+	if q.root.dir != q.cfg.Dir {
+		err = fmt.Errorf("%s: %w", q.root.dir, err)
+	}
+	b.graph.Errors = append(b.graph.Errors, err)
+	for file := range q.files {
+		delete(b.unusedFiles, file)
+	}
+	for _, pattern := range q.patterns {
+		b.matched(q.args[pattern])
+	}
+}
+
+func (b *builder) matched(args []string) {
+	for _, arg := range args {
+		delete(b.unusedPatterns, arg)
+	}
+}
+
+// A converter adds the packages of one listing to the graph.
+type converter struct {
+	*builder
+	query *query
+	env   goEnv
+	byID  map[string]*listed
+	done  map[*listed]*Package // nil while a package's imports are being converted
+}
+
+// addRoots adds the units that go vet would report on for a matched package:
+// the package with its own tests, and its external tests.
+func (c *converter) addRoots(plain *listed) {
+	whole := false
+	for _, pattern := range plain.Match {
+		args := c.query.args[pattern]
+		c.matched(args)
+		whole = whole || len(args) > 0
+	}
+	// Failing that, the package is here for a named file or, if go list spells a
+	// pattern in some other way than it was given, for that pattern.
+	hasNamedFile := false
+	for file := range c.query.files {
+		hasNamedFile = hasNamedFile || filepath.Dir(file) == plain.Dir
+	}
+	whole = whole || !hasNamedFile && plain.Dir != ""
+	if plain.Module != nil && plain.Module.Main {
+		c.graph.Modules[plain.Module.Path] = plain.Module.Dir
+	}
+
+	variant := " [" + plain.ImportPath + ".test]"
+	for _, l := range []*listed{cmp.Or(c.byID[plain.ImportPath+variant], plain), c.byID[plain.ImportPath+"_test"+variant]} {
+		if l == nil {
+			continue
+		}
+		named := make(map[string]bool)
+		for _, file := range inDir(l.Dir, slices.Concat(l.GoFiles, l.CgoFiles, l.InvalidGoFiles)) {
+			if _, ok := c.query.files[file]; ok {
+				named[file] = true
+				delete(c.unusedFiles, file)
+			}
+		}
+		empty := len(l.GoFiles)+len(l.CgoFiles) == 0 && l.Error == nil
+		if empty || !whole && len(named) == 0 && (hasNamedFile || l.Error == nil) {
+			continue
+		}
+		p := c.convert(l)
+		p.whole = p.whole || whole
+		maps.Copy(p.named, named)
+		if !c.isRoot[p] {
+			c.isRoot[p] = true
+			c.graph.Roots = append(c.graph.Roots, p)
+		}
+	}
+}
+
+func (c *converter) convert(l *listed) *Package {
+	if p, ok := c.done[l]; ok {
+		if p == nil {
+			// go list marks one package of a cycle, but not always one in the cycle.
+			return &Package{Path: l.path(), Error: "import cycle not allowed"}
+		}
+		return p
+	}
+	c.done[l] = nil
+	p := &Package{
+		Path:      l.path(),
+		Dir:       l.Dir,
+		GoFiles:   inDir(l.Dir, l.GoFiles),
+		Cgo:       newCgo(c.query, c.env, l),
+		GoVersion: language(c.env.GOVERSION),
+		Env:       c.env.Env,
+		named:     make(map[string]bool),
+	}
+	if l.Module != nil {
+		p.Module = *l.Module
+		p.GoVersion = "go" + cmp.Or(l.Module.GoVersion, "1.16") // the go command's default
+	}
+	if l.Error != nil {
+		p.Error = l.Error.message(c.query)
+	} else {
+		p.Imports = c.imports(l, p.Cgo != nil)
+	}
+	c.done[l] = c.intern(p)
+	return c.done[l]
+}
+
+func (c *converter) imports(l *listed, cgo bool) map[string]*Package {
+	ids := make(map[string]string) // by the path in the source
+	for _, id := range l.Imports {
+		ids[id] = id
+	}
+	for source, id := range l.ImportMap {
+		delete(ids, id)
+		ids[source] = id
+	}
+	if cgo {
+		for _, path := range generatedImports(l) {
+			ids[path] = cmp.Or(ids[path], path)
+		}
+	}
+	imports := make(map[string]*Package)
+	for _, source := range slices.Sorted(maps.Keys(ids)) {
+		if imported := c.byID[ids[source]]; imported != nil && source != "unsafe" {
+			imports[source] = c.convert(imported)
+		}
+	}
+	return imports
+}
+
+// intern returns the package in the graph that is the same as p in every way
+// that matters to the analysis, adding p if there is none.
+func (b *builder) intern(p *Package) *Package {
+	var key strings.Builder
+	fmt.Fprintf(&key, "%q %q %q %q %q %v %v", p.Path, p.Dir, p.Sources(), p.GoVersion, p.Error, p.Module, p.Env)
+	for _, source := range slices.Sorted(maps.Keys(p.Imports)) {
+		fmt.Fprintf(&key, " %q=%p", source, p.Imports[source])
+	}
+	if known := b.interned[key.String()]; known != nil {
+		return known
+	}
+	b.interned[key.String()] = p
+	return p
+}
+
+// path strips the variant from an ID such as "p [p.test]".
+func (l *listed) path() string {
+	path, _, _ := strings.Cut(l.ImportPath, " [")
+	return path
+}
+
+// isTestMain reports whether l is the generated main package of a test.
+func (l *listed) isTestMain() bool {
+	return l.Name == "main" && len(l.Match) == 0 && strings.HasSuffix(l.ImportPath, ".test")
+}
+
+func (e *listError) message(q *query) string {
+	text := strings.TrimSpace(e.Err)
+	if e.Pos == "" {
+		return text
+	}
+	return inDir(q.root.dir, []string{e.Pos})[0] + ": " + text
+}
+
+func inDir(dir string, names []string) []string {
+	files := make([]string, len(names))
+	for i, name := range names {
+		files[i] = name
+		if !filepath.IsAbs(name) {
+			files[i] = filepath.Join(dir, name)
+		}
+	}
+	return files
+}

@@ -1,0 +1,127 @@
+// Package load turns command-line arguments into a graph of packages. It asks
+// the go command for names only: nothing is compiled or type-checked.
+//
+// It calls go list itself because go/packages runs cgo and hashes every source
+// file on each call, which is most of the time of a run that hits the cache.
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A Config says what to load.
+type Config struct {
+	Dir     string   // the working folder, absolute
+	Args    []string // package patterns, folders and files; none means ./...
+	Tags    string   // build tags, as for go build
+	Tests   bool     // include test files
+	TempDir string   // where the go command may leave files if it is interrupted
+}
+
+// A Graph is what the arguments stand for.
+type Graph struct {
+	Roots   []*Package        // the packages to report on; test variants where they exist
+	Modules map[string]string // the folder of each main module, by module path
+	Errors  []error           // modules and arguments that could not be loaded
+	Notes   []string          // arguments that were passed over, and why
+	Envs    []Env             // one for each run of go list that succeeded
+}
+
+// A Package is a unit of compilation: a package, a variant of it that is built
+// for a test, or an external test package. File names are absolute.
+type Package struct {
+	Path      string // import path
+	Dir       string
+	GoFiles   []string            // without those that import "C"
+	Cgo       *Cgo                // nil unless the package uses cgo
+	Imports   map[string]*Package // by the path that the source uses; without unsafe
+	GoVersion string              // the language version, such as "go1.21"
+	Module    Module
+	Env       Env
+	Error     string // why the package cannot be built; it then has no Imports
+
+	whole bool            // named by a pattern or a folder
+	named map[string]bool // files named one by one
+}
+
+// A Module is zero for the standard library and for files outside any module.
+type Module struct {
+	Path, Version, Dir, GoVersion string
+	Main                          bool
+}
+
+// Env is the part of the go command's environment that bears on the analysis.
+type Env struct {
+	GOVERSION, GOOS, GOARCH, GOEXPERIMENT string
+	GOROOT, GOMODCACHE                    string
+}
+
+// Shows reports whether the arguments ask for the findings in a file of p.
+func (p *Package) Shows(file string) bool { return p.whole || p.named[file] }
+
+// Whole reports whether the arguments ask for every finding in p.
+func (p *Package) Whole() bool { return p.whole }
+
+// Sources returns the Go files of p as their author wrote them.
+func (p *Package) Sources() []string {
+	if p.Cgo == nil {
+		return p.GoFiles
+	}
+	return slices.Concat(p.GoFiles, p.Cgo.GoFiles)
+}
+
+// Load lists the packages that cfg names, and their dependencies. What is wrong
+// with one argument, module or package is in the graph, and spares the rest.
+func Load(ctx context.Context, cfg Config) (*Graph, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, fmt.Errorf("the go command is needed to list packages; install Go or add it to PATH: %w", err)
+	}
+	plan := resolve(cfg)
+
+	listings := make([]listing, len(plan.queries))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, q := range plan.queries {
+		group.Go(func() error {
+			listings[i] = q.list(ctx)
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	b := newBuilder(plan)
+	for i, q := range plan.queries {
+		b.add(q, listings[i])
+	}
+	b.explainUnused()
+	return b.graph, nil
+}
+
+// explainUnused accounts for the arguments that led to no package. As with go
+// vet, a pattern that matches nothing is an error only if nothing else matches.
+// A file that is not part of the build never is: hooks pass whatever changed.
+func (b *builder) explainUnused() {
+	g := b.graph
+	for _, file := range slices.Sorted(maps.Keys(b.unusedFiles)) {
+		g.Notes = append(g.Notes, b.unusedFiles[file]+": skipped: not part of the build with these tags and flags")
+	}
+	failed := len(g.Errors) > 0
+	for _, arg := range slices.Sorted(maps.Keys(b.unusedPatterns)) {
+		switch message := arg + " matches no Go packages"; {
+		case len(g.Roots) > 0:
+			g.Notes = append(g.Notes, message)
+		case !failed:
+			g.Errors = append(g.Errors, errors.New(message))
+		}
+	}
+}

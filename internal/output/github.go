@@ -1,0 +1,37 @@
+package output
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// GitHub writes workflow commands that GitHub Actions shows as annotations.
+func (r Report) GitHub(w io.Writer) error {
+	var out strings.Builder
+	src := make(sources)
+	for _, f := range r.Findings {
+		message := Printable(f.Text())
+		for _, related := range f.Related {
+			message += "\n" + r.textLine(related.Start, related.Message)
+		}
+		fmt.Fprintf(&out, "::error file=%s,line=%d,col=%d,title=%s::%s\n",
+			githubProperty.Replace(filepath.ToSlash(r.Path(f.Start.File))),
+			f.Start.Line,
+			utf8.RuneCountInString(src.before(f.Start))+1,
+			githubProperty.Replace(r.Tool.Name+" ("+f.Check+")"),
+			githubData.Replace(message))
+	}
+	for _, f := range r.Failures {
+		fmt.Fprintf(&out, "::error title=%s::%s\n", githubProperty.Replace(r.Tool.Name), githubData.Replace(r.Failure(f)))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
