@@ -1,0 +1,242 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// isLocal reports whether v is a variable or parameter of the function being edited.
+func (e *editor) isLocal(v *types.Var) bool {
+	return v != nil && !v.IsField() && v.Kind() != types.PackageVar && within(v.Pos(), e.decl)
+}
+
+// written yields what the code under root assigns to, deletes from or takes
+// the address of. A declaration does not count.
+func (e *editor) written(root ast.Node) iter.Seq[ast.Expr] {
+	return func(yield func(ast.Expr) bool) {
+		for n := range ast.Preorder(root) {
+			for _, x := range e.writtenBy(n) {
+				if id, ok := x.(*ast.Ident); x == nil || ok && (e.info.Defs[id] != nil || id.Name == "_") {
+					continue
+				}
+				if !yield(ast.Unparen(x)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (e *editor) writtenBy(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		if _, isTypeSwitch := e.parent[n].(*ast.TypeSwitchStmt); !isTypeSwitch || n.Tok != token.DEFINE {
+			return n.Lhs
+		}
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	case *ast.UnaryExpr:
+		if _, isLiteral := ast.Unparen(n.X).(*ast.CompositeLit); n.Op == token.AND && !isLiteral {
+			return []ast.Expr{n.X}
+		}
+	case *ast.CallExpr:
+		if e.callTo(n, "", "clear", "copy", "delete") != nil {
+			// Stands for an element of the operand.
+			return []ast.Expr{&ast.IndexExpr{X: n.Args[0], Index: n.Args[len(n.Args)-1]}}
+		}
+	}
+	return nil
+}
+
+// assigns reports whether the code under root may give the variable or field v
+// a new value. A store to an element of a map or slice leaves v as it is.
+func (e *editor) assigns(root ast.Node, v *types.Var) bool {
+	for x := range e.written(root) {
+		if index, ok := x.(*ast.IndexExpr); ok {
+			if _, isArray := underlying[*types.Array](e.info.TypeOf(index.X)); !isArray {
+				continue
+			}
+		}
+		if p := e.path(x); p != nil && p[len(p)-1] == v {
+			return true
+		}
+	}
+	return e.isLocal(v) && slices.ContainsFunc(e.uses(root, v), func(id *ast.Ident) bool { return e.addressTaken(id) })
+}
+
+// addressTaken reports whether x, or a part of it, is the operand of & or of a pointer method.
+func (e *editor) addressTaken(x ast.Expr) bool {
+	_, isPointer := underlying[*types.Pointer](e.info.TypeOf(x))
+	_, isArray := underlying[*types.Array](e.info.TypeOf(x))
+	switch p := e.parent[x].(type) {
+	case *ast.UnaryExpr:
+		return p.Op == token.AND
+	case *ast.ParenExpr:
+		return e.addressTaken(p)
+	case *ast.IndexExpr:
+		return p.X == x && isArray && e.addressTaken(p)
+	case *ast.SliceExpr:
+		return p.X == x && isArray
+	case *ast.SelectorExpr:
+		if p.X != x || isPointer {
+			return false
+		}
+		if method, ok := e.info.Uses[p.Sel].(*types.Func); ok {
+			_, byPointer := underlying[*types.Pointer](method.Signature().Recv().Type())
+			return byPointer
+		}
+		return e.addressTaken(p)
+	}
+	return false
+}
+
+// pureFunctions matches, by package, the functions that only compute a result.
+var pureFunctions = map[string]*regexp.Regexp{
+	"":              regexp.MustCompile(`^(append|cap|complex|imag|len|make|max|min|new|real)$`),
+	"bytes":         regexp.MustCompile(`^(Compare|Contains|Equal|Has|Index|Len|To|Trim)`),
+	"cmp":           regexp.MustCompile(`.`),
+	"context":       regexp.MustCompile(`^(Background|Cause|Deadline|Done|TODO|Value)$`),
+	"errors":        regexp.MustCompile(`^(Is|Join|New|Unwrap)$`),
+	"fmt":           regexp.MustCompile(`^(Errorf|Sprint)`),
+	"math":          regexp.MustCompile(`.`),
+	"net/http":      regexp.MustCompile(`^CanonicalHeaderKey$`),
+	"net/textproto": regexp.MustCompile(`^CanonicalMIMEHeaderKey$`),
+	"path":          regexp.MustCompile(`.`),
+	"path/filepath": regexp.MustCompile(`^(Base|Clean|Dir|Ext|FromSlash|IsAbs|Join|Match|Rel|Split|ToSlash)$`),
+	"regexp":        regexp.MustCompile(`^(Find|Match|ReplaceAllString$)`),
+	"slices":        regexp.MustCompile(`^(Clone|Compare|Contains|Equal|Index|Max|Min)$`),
+	"strconv":       regexp.MustCompile(`^(Atoi|Format|Itoa|Parse|Quote|Unquote)`),
+	"strings":       regexp.MustCompile(`^(Co|Cut|Equal|Fields$|Has|Index|Join|LastIndex|Len|Rep|Split|Title|To|Trim)`),
+	"sync":          regexp.MustCompile(`^Load$`),
+	"sync/atomic":   regexp.MustCompile(`^Load`),
+	"time":          regexp.MustCompile(`^(Add|Compare|Before|Equal|Format|IsZero|Now|Since|Sub|Unix|Until|UTC)|^After$|[sS]econds$`),
+	"unicode":       regexp.MustCompile(`.`),
+}
+
+// isPureCall reports whether call, its operands aside, is known to have no effect.
+func (e *editor) isPureCall(call *ast.CallExpr) bool {
+	pkgPath, name := e.callee(call)
+	if pure := pureFunctions[pkgPath]; e.info.Types[call.Fun].IsType() || pure != nil && pure.MatchString(name) {
+		return true
+	}
+	if e.receiver(call) != nil && len(call.Args) == 0 && slices.Contains([]string{"Err", "Error", "String"}, name) {
+		return true
+	}
+	// A test on an error, such as os.IsNotExist.
+	if strings.HasPrefix(name, "Is") && len(call.Args) == 1 && isError(e.info.TypeOf(call.Args[0])) {
+		return true
+	}
+	return e.isAccessor(typeutil.StaticCallee(e.info, call))
+}
+
+// isAccessor reports whether fn is a function of this package that returns an
+// expression of its own parameters, with no call but to builtins and the library.
+func (e *editor) isAccessor(fn *types.Func) bool {
+	if fn == nil || fn.Pkg() != e.pass.Pkg {
+		return false
+	}
+	for _, file := range e.pass.Files {
+		for _, d := range file.Decls {
+			decl, ok := d.(*ast.FuncDecl)
+			if !ok || e.info.Defs[decl.Name] != fn.Origin() || decl.Body == nil || len(decl.Body.List) != 1 {
+				continue
+			}
+			ret, ok := decl.Body.List[0].(*ast.ReturnStmt)
+			return ok && !contains(ret, func(n ast.Expr) bool {
+				switch n := n.(type) {
+				case *ast.CallExpr:
+					pkgPath, _ := e.callee(n)
+					return pkgPath == e.pass.Pkg.Path() || !e.isPureCall(n)
+				case *ast.Ident:
+					v := e.variable(n)
+					return v != nil && v.Kind() == types.PackageVar
+				}
+				return isReceive(n)
+			})
+		}
+	}
+	return false
+}
+
+func isReceive(x ast.Expr) bool {
+	op, ok := x.(*ast.UnaryExpr)
+	return ok && op.Op == token.ARROW
+}
+
+// isPure reports whether evaluating x is known to have no effect.
+func (e *editor) isPure(x ast.Node) bool {
+	return !contains(x, func(n ast.Expr) bool {
+		call, ok := n.(*ast.CallExpr)
+		return isReceive(n) || ok && !e.isPureCall(call)
+	})
+}
+
+var (
+	// loggerName matches the last element of a logging package's path, and the name of a logger's type.
+	loggerName = regexp.MustCompile(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
+	// logVerb matches the functions that log and return, and those that build an entry.
+	logVerb = regexp.MustCompile(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
+		`|^(V|With\w*|Named|Sugar|Any|Bool|Dur|Duration|Err|Int|Int64|Str|String|Stringer|KObj|KRef)$`)
+)
+
+// isLogCall reports whether call, its operands aside, only writes to a log.
+func (e *editor) isLogCall(call *ast.CallExpr) bool {
+	pkgPath, name := e.callee(call)
+	switch pkgPath {
+	case "":
+		return name == "print" || name == "println"
+	case "testing":
+		return name == "Log" || name == "Logf"
+	case "fmt":
+		// Standard output may be the program's product.
+		if !strings.HasPrefix(name, "Fprint") {
+			return false
+		}
+		p := e.path(call.Args[0])
+		return len(p) == 1 && p[0].Name() == "Stderr" && p[0].Pkg().Path() == "os"
+	}
+	if !logVerb.MatchString(name) {
+		return false
+	}
+	fn := typeutil.Callee(e.info, call)
+	if recv := e.receiver(call); recv != nil {
+		t := types.TypeString(e.info.TypeOf(recv), func(*types.Package) string { return "" })
+		if strings.Contains(strings.ToLower(t), "logger") {
+			return true
+		}
+	}
+	return loggerName.MatchString(fn.Pkg().Name())
+}
+
+// isLogging reports whether n is a statement that only logs.
+func (e *editor) isLogging(n ast.Node) bool {
+	call := callIn(n)
+	return call != nil && e.isLogCall(call) && !contains(call, func(x ast.Expr) bool {
+		inner, ok := x.(*ast.CallExpr)
+		return isReceive(x) || ok && !e.isLogCall(inner) && !e.isPureCall(inner) && !e.isGetter(inner)
+	})
+}
+
+// isGetter reports whether call is named like a method that reads a property.
+func (e *editor) isGetter(call *ast.CallExpr) bool {
+	_, name := e.callee(call)
+	return e.receiver(call) != nil && len(call.Args) == 0 &&
+		(strings.HasPrefix(name, "Get") || slices.Contains([]string{"ID", "Len", "Name", "Size"}, name))
+}
+
+// neverReturns reports whether stmt panics or ends the goroutine or the process.
+func (e *editor) neverReturns(stmt ast.Stmt) bool {
+	call := callIn(stmt)
+	return call != nil && (e.callTo(call, "", "panic") != nil || e.callTo(call, "os", "Exit") != nil ||
+		e.callTo(call, "log", "Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln") != nil ||
+		e.callTo(call, "testing", "Fatal", "Fatalf", "FailNow", "Skip", "Skipf", "SkipNow") != nil)
+}
