@@ -1,0 +1,227 @@
+package gotest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A role says where a flag of go test belongs.
+type role int
+
+const (
+	forBuild role = iota
+	forBinary
+	ignored
+	unsupported
+)
+
+type flagSpec struct {
+	role    role
+	boolean bool
+}
+
+var flagSpecs = func() map[string]flagSpec {
+	specs := make(map[string]flagSpec)
+	add := func(r role, boolean bool, names string) {
+		for name := range strings.FieldsSeq(names) {
+			specs[name] = flagSpec{r, boolean}
+		}
+	}
+	add(forBuild, true, "a asan buildvcs linkshared modcacherw msan race trimpath")
+	add(forBuild, false, "asmflags buildmode gcflags installsuffix ldflags mod modfile p pgo pkgdir tags toolexec")
+	add(forBinary, true, "failfast fullpath short")
+	add(forBinary, false, "count cpu parallel run shuffle skip timeout")
+	add(ignored, true, "v")
+	add(ignored, false, "vet")
+	add(unsupported, true, "artifacts benchmem c cover json n work x")
+	add(unsupported, false, "C bench benchtime blockprofile blockprofilerate compiler covermode coverpkg coverprofile "+
+		"cpuprofile exec fuzz fuzzminimizetime fuzztime gccgoflags list memprofile memprofilerate mutexprofile "+
+		"mutexprofilefraction o outputdir overlay trace")
+	return specs
+}()
+
+// Flags is a command line of go test, less its packages.
+type Flags struct {
+	values map[string][]string // the flags that go test knows, by name
+	custom []string            // the rest, for the test binary
+}
+
+// Take consumes the flag of go test at the front of args, and returns the
+// remainder. It reports false if go test has no such flag.
+func (f *Flags) Take(args []string) (rest []string, known bool, err error) {
+	name, value, hasValue := splitFlag(args[0])
+	spec, known := flagSpecs[name]
+	if !known {
+		return args, false, nil
+	}
+	rest = args[1:]
+	switch {
+	case spec.role == unsupported:
+		return nil, true, fmt.Errorf("the go test flag -%s is not supported", name)
+	case hasValue:
+	case spec.boolean:
+		value = "true"
+	case len(rest) == 0:
+		return nil, true, fmt.Errorf("flag needs an argument: -%s", name)
+	default:
+		value, rest = rest[0], rest[1:]
+	}
+	if err := checkValue(name, value); err != nil {
+		return nil, true, fmt.Errorf("invalid value %q for flag -%s: %w", value, name, err)
+	}
+	if name == "shuffle" && value == "on" {
+		// Runs may differ in nothing but map order, so all get the same seed.
+		value = strconv.FormatInt(time.Now().UnixNano(), 10)
+	}
+	if f.values == nil {
+		f.values = make(map[string][]string)
+	}
+	f.values[name] = append(f.values[name], value)
+	return rest, true, nil
+}
+
+func splitFlag(arg string) (name, value string, hasValue bool) {
+	if !strings.HasPrefix(arg, "-") {
+		return "", "", false
+	}
+	name, value, hasValue = strings.Cut(strings.TrimPrefix(arg[1:], "-"), "=")
+	return strings.TrimPrefix(name, "test."), value, hasValue
+}
+
+func checkValue(name, value string) (err error) {
+	switch name {
+	case "timeout":
+		_, err = time.ParseDuration(value)
+	case "count", "p", "parallel":
+		if n, atoiErr := strconv.Atoi(value); atoiErr != nil || n < 1 {
+			err = errors.New("want a positive number")
+		}
+	case "run", "skip":
+		_, err = regexp.Compile(value)
+	}
+	return err
+}
+
+// TakeAll consumes args. As with go test, whatever is not one of its flags, and
+// everything after -args, is for the test binary.
+func (f *Flags) TakeAll(args []string) error {
+	for len(args) > 0 {
+		if name, _, _ := splitFlag(args[0]); name == "args" {
+			f.custom = append(f.custom, args[1:]...)
+			break
+		}
+		rest, known, err := f.Take(args)
+		if err != nil {
+			return err
+		}
+		if !known {
+			f.custom, rest = append(f.custom, args[0]), args[1:]
+		}
+		args = rest
+	}
+	return nil
+}
+
+// withDefaults adds the flags in GOFLAGS that the go command would have passed to
+// the test binary, and -ldflags, which a build has to add to.
+func (f *Flags) withDefaults(goflags string) (*Flags, error) {
+	merged := new(Flags)
+	for arg := range strings.FieldsSeq(goflags) {
+		name, _, _ := splitFlag(arg)
+		if flagSpecs[name].role == forBinary || slices.Contains([]string{"ldflags", "overlay", "p", "tags"}, name) {
+			if _, _, err := merged.Take([]string{arg}); err != nil {
+				return nil, fmt.Errorf("in GOFLAGS: %w", err)
+			}
+		}
+	}
+	if merged.values == nil {
+		return f, nil
+	}
+	maps.Copy(merged.values, f.values)
+	merged.custom = f.custom
+	return merged, nil
+}
+
+// Value returns the last value given for a flag, or "".
+func (f *Flags) Value(name string) string {
+	if values := f.values[name]; len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// With returns a copy of f in which a flag has the given value.
+func (f *Flags) With(name, value string) *Flags {
+	values := map[string][]string{}
+	maps.Copy(values, f.values)
+	values[name] = []string{value}
+	return &Flags{values, f.custom}
+}
+
+// Only returns a copy of f that selects the named test or subtest.
+func (f *Flags) Only(test string) *Flags {
+	pattern := exactly(test)
+	// A pattern of the user's that goes deeper still has to hold.
+	if levels := strings.Split(f.Value("run"), "/"); len(levels) > strings.Count(test, "/")+1 {
+		if strings.ContainsAny(f.Value("run"), `|([\`) {
+			return f // the slashes may not all divide levels of one pattern
+		}
+		pattern += "/" + strings.Join(levels[strings.Count(test, "/")+1:], "/")
+	}
+	return f.With("run", pattern)
+}
+
+// Without returns a copy of f that also skips the named tests and subtests.
+func (f *Flags) Without(tests []string) *Flags {
+	var patterns []string
+	if skip := f.Value("skip"); skip != "" {
+		patterns = append(patterns, skip)
+	}
+	for _, test := range tests {
+		patterns = append(patterns, exactly(test))
+	}
+	return f.With("skip", strings.Join(patterns, "|"))
+}
+
+func exactly(test string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
+}
+
+// Timeout returns the time limit of a test binary, or 0 if it has none.
+func (f *Flags) Timeout() time.Duration {
+	if timeout, err := time.ParseDuration(f.Value("timeout")); err == nil {
+		return max(timeout, 0)
+	}
+	return 10 * time.Minute
+}
+
+// Args returns a command line that [Flags.TakeAll] reads back as f.
+func (f *Flags) Args() []string {
+	args := append(f.args(forBuild, "-"), f.args(forBinary, "-")...)
+	if len(f.custom) > 0 {
+		args = append(append(args, "-args"), f.custom...)
+	}
+	return args
+}
+
+func (f *Flags) args(r role, prefix string) []string {
+	var args []string
+	for _, name := range slices.Sorted(maps.Keys(f.values)) {
+		if spec := flagSpecs[name]; spec.role == r {
+			for _, value := range f.values[name] {
+				if spec.boolean && value == "true" {
+					args = append(args, prefix+name)
+				} else {
+					args = append(args, prefix+name+"="+value)
+				}
+			}
+		}
+	}
+	return args
+}

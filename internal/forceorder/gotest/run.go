@@ -1,0 +1,62 @@
+package gotest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+// A Binary is the compiled tests of one package.
+type Binary struct {
+	File        string
+	dir, goroot string
+}
+
+// gracePeriod is how long a binary has to enforce its own timeout. It cannot if
+// it hangs in init or TestMain.
+const gracePeriod = 5 * time.Second
+
+// Run runs the binary once, in the folder and the environment that go test would
+// give it. Failing tests are not an error.
+func (b *Binary) Run(ctx context.Context, flags *Flags, env ...string) (*Run, error) {
+	timeout := flags.Timeout()
+	limited := ctx
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, timeout+max(timeout/10, gracePeriod))
+		defer cancel()
+	}
+	args := append([]string{"-test.paniconexit0", "-test.v=test2json"}, flags.With("timeout", timeout.String()).args(forBinary, "-test.")...)
+	cmd := exec.CommandContext(limited, b.File, append(args, flags.custom...)...)
+	cmd.Dir = b.dir
+	cmd.Env = append(cmd.Environ(), "PATH="+filepath.Join(b.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	cmd.Env = append(cmd.Env, env...)
+	cmd.WaitDelay = gracePeriod // a process that a test left behind may hold the pipe open
+	parser := newParser()
+	cmd.Stdout, cmd.Stderr = parser, parser
+
+	start := time.Now()
+	err := cmd.Run()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if cmd.ProcessState == nil {
+		return nil, fmt.Errorf("cannot run the tests: %w", err)
+	}
+	run := parser.finish()
+	run.Elapsed = time.Since(start)
+	run.OK = err == nil || errors.Is(err, exec.ErrWaitDelay)
+	switch {
+	case run.OK:
+	case limited.Err() != nil:
+		run.TimedOut = true
+		run.ending.add(fmt.Sprintf("killed: ran too long (%v)\n", timeout))
+	case !run.Finished:
+		run.ending.add(err.Error() + "\n")
+	}
+	return run, nil
+}

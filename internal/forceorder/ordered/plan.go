@@ -1,0 +1,102 @@
+//go:build go1.21
+
+package ordered
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// PlanEnv names the environment variable that holds a [Plan] as JSON.
+const PlanEnv = "MAPMUTCHECK_ORDER"
+
+// A Kind is a way to order keys.
+type Kind int
+
+const (
+	// Ascending sorts the keys, and skips entries added during the loop.
+	Ascending Kind = iota
+	// Descending is the reverse, and visits entries added during the loop.
+	Descending
+	// Insertion is the order that Go most often gives a map of up to eight
+	// entries. Larger maps have no such order, and are ascending.
+	Insertion
+	// Shuffle depends on the seed, the loop and the keys.
+	Shuffle
+	// Reshuffle also changes each time that the loop meets the same keys.
+	Reshuffle
+)
+
+var kindNames = []string{"ascending", "descending", "insertion", "shuffle", "reshuffle"}
+
+// An Order says how a loop visits its keys. It is written as "descending" or
+// "shuffle:7".
+type Order struct {
+	Kind Kind
+	Seed uint64
+}
+
+func (o Order) seeded() bool { return o.Kind == Shuffle || o.Kind == Reshuffle }
+
+func (o Order) String() string {
+	if o.seeded() {
+		return kindNames[o.Kind] + ":" + strconv.FormatUint(o.Seed, 10)
+	}
+	return kindNames[o.Kind]
+}
+
+// MarshalText returns the order's name.
+func (o Order) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
+
+// UnmarshalText reads an order's name.
+func (o *Order) UnmarshalText(text []byte) error {
+	name, digits, hasSeed := strings.Cut(string(text), ":")
+	seed, err := strconv.ParseUint(digits, 10, 64)
+	order := Order{Kind(slices.Index(kindNames, name)), seed}
+	if order.Kind >= 0 && order.seeded() == hasSeed && (err == nil || !hasSeed) {
+		*o = order
+		return nil
+	}
+	return fmt.Errorf("unknown order %q: want ascending, descending, insertion, shuffle:SEED or reshuffle:SEED", text)
+}
+
+// A Plan gives every loop its order for the life of one process.
+type Plan struct {
+	Order Order
+	// Loops holds the exceptions. A key is the name of a loop, or the result of
+	// [Visit.Target] to single out the loop's runs over one set of keys.
+	Loops map[string]Order `json:",omitempty"`
+	// Trace names a file to append each distinct [Visit] to. Tracing takes a
+	// lock, which can hide a race from the race detector.
+	Trace string `json:",omitempty"`
+}
+
+// current is read at start-up because tests may clear their environment.
+var current = planFromEnv()
+
+// planFromEnv falls back on the ascending order, as in a copy of the test binary
+// that a test starts with an environment of its own.
+func planFromEnv() Plan {
+	var p Plan
+	if err := json.Unmarshal([]byte(os.Getenv(PlanEnv)), &p); err != nil {
+		return Plan{}
+	}
+	return p
+}
+
+func (p *Plan) orderOf(loop string, keySet uint64) Order {
+	if len(p.Loops) == 0 {
+		return p.Order
+	}
+	if order, ok := p.Loops[loop]; ok {
+		return order
+	}
+	if order, ok := p.Loops[Visit{Loop: loop, KeySet: keySet}.Target()]; ok {
+		return order
+	}
+	return p.Order
+}

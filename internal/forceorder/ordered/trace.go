@@ -1,0 +1,70 @@
+//go:build go1.21
+
+package ordered
+
+import (
+	"encoding/json"
+	"os"
+	"strconv"
+	"sync"
+)
+
+const (
+	maxVisitsPerLoop = 500
+	maxKeysPerVisit  = 12
+)
+
+// A Visit records the order chosen for one run of a loop.
+type Visit struct {
+	Loop         string
+	KeySet       uint64   // a hash of the keys, whatever their order
+	Keys         []string // the first few, in order
+	Len          int
+	Added        bool // these entries were added while the loop ran
+	Unrepeatable bool // some keys differ only in an address
+}
+
+// Target returns the key of [Plan.Loops] for the loop's runs over these keys.
+func (v Visit) Target() string { return v.Loop + "#" + strconv.FormatUint(v.KeySet, 16) }
+
+var traced struct {
+	sync.Mutex
+	orders map[string]map[uint64]bool // by loop
+}
+
+// trace records a visit unless the same one has been recorded. Each is written at
+// once, so that a crash loses none and no test sees a file left open.
+func trace(loop string, e entries, a arrangement, keySet uint64, added bool) {
+	if current.Trace == "" || e.len == 0 {
+		return
+	}
+	order := keySet
+	for _, r := range a.ranks {
+		order = mix(hashText(order^r.number, r.text))
+	}
+
+	traced.Lock()
+	defer traced.Unlock()
+	if traced.orders == nil {
+		traced.orders = make(map[string]map[uint64]bool)
+	}
+	if traced.orders[loop] == nil {
+		traced.orders[loop] = make(map[uint64]bool)
+	}
+	seen := traced.orders[loop]
+	if seen[order] || len(seen) >= maxVisitsPerLoop {
+		return
+	}
+	seen[order] = true
+
+	visit := Visit{Loop: loop, KeySet: keySet, Len: e.len, Added: added, Unrepeatable: a.unrepeatable}
+	for _, r := range a.ranks[:min(e.len, maxKeysPerVisit)] {
+		visit.Keys = append(visit.Keys, describe(e.key(r.index)))
+	}
+	// A visit that cannot be written is dropped: tests may use up their file
+	// descriptors or drop privileges, and must not fail on our account.
+	if file, err := os.OpenFile(current.Trace, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_ = json.NewEncoder(file).Encode(visit)
+		_ = file.Close()
+	}
+}

@@ -1,0 +1,163 @@
+package forceorder
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/blame"
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
+)
+
+// maxBatch is how many binaries one go command builds. More would fill the disk
+// and hold back the first result; fewer would load the imports too often.
+const maxBatch = 16
+
+// testAll builds and tests the packages that the user named. Like go test, it runs
+// several packages at once, but never two processes of one package.
+func (c *command) testAll(ctx context.Context, listed []*gotest.Package) ([]*packageResult, error) {
+	var (
+		results []*packageResult
+		waiting []*gotest.Package
+	)
+	byPath := make(map[string]*packageResult)
+	for _, p := range listed {
+		if !p.IsRoot() {
+			continue
+		}
+		r := &packageResult{Package: p.ImportPath, dir: p.Dir}
+		results, byPath[p.ImportPath] = append(results, r), r
+		switch err := whyUntestable(p, listed); {
+		case err != nil:
+			r.Status, r.Error = statusError, err.Error()
+		case !p.HasTests():
+			r.Status = statusNoTests
+		default:
+			waiting = append(waiting, p)
+			continue
+		}
+		c.printPackage(r)
+	}
+	slices.SortFunc(results, func(a, b *packageResult) int { return strings.Compare(a.Package, b.Package) })
+	slices.SortFunc(waiting, func(a, b *gotest.Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
+	if n, err := strconv.Atoi(c.goCmd.Flags.Value("p")); err == nil {
+		running.SetLimit(n)
+	}
+	for len(waiting) > 0 && ctx.Err() == nil {
+		var batch []*gotest.Package
+		batch, waiting = nextBatch(waiting)
+		c.console.progress("building the tests of " + batch[0].ImportPath)
+		binaries, buildErr := c.build(ctx, batch, c.overlay.File)
+		for i, p := range batch {
+			running.Go(func() error {
+				r, err := byPath[p.ImportPath], buildErr
+				if binaries[i] != nil {
+					err = c.test(ctx, p, binaries[i], r)
+				}
+				if ctx.Err() != nil {
+					return ctx.Err()
+				}
+				if err != nil {
+					r.Status, r.Error = statusError, err.Error()
+				}
+				c.printPackage(r)
+				return nil
+			})
+		}
+	}
+	return results, errors.Join(running.Wait(), ctx.Err())
+}
+
+// whyUntestable returns the errors that keep p or its tests from being built.
+func whyUntestable(p *gotest.Package, listed []*gotest.Package) error {
+	var messages []string
+	for _, q := range listed {
+		if q != p && q.ImportPath != p.ImportPath+".test" {
+			continue
+		}
+		for _, err := range append([]*gotest.PackageError{q.Error}, q.DepsErrors...) {
+			if err == nil {
+				continue
+			}
+			// A package that is compiled again for its tests has the same errors again.
+			message := strings.Replace(err.Error(), " ["+p.ImportPath+".test]", "", 1)
+			if !slices.Contains(messages, message) {
+				messages = append(messages, message)
+			}
+		}
+	}
+	if len(messages) > 0 {
+		return errors.New(strings.Join(messages, "\n"))
+	}
+	if p.HasTests() && !p.IsUsers() {
+		return errors.New("the package is not in one of your modules, so its loops cannot be put under control")
+	}
+	return nil
+}
+
+// nextBatch takes packages whose binaries can share a folder.
+func nextBatch(waiting []*gotest.Package) (batch, rest []*gotest.Package) {
+	for _, p := range waiting {
+		clashes := func(q *gotest.Package) bool { return strings.EqualFold(p.BinaryName(), q.BinaryName()) }
+		if len(batch) < maxBatch && !slices.ContainsFunc(batch, clashes) {
+			batch = append(batch, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	return batch, rest
+}
+
+// build returns a binary for each package, or nil and the reason.
+func (c *command) build(ctx context.Context, packages []*gotest.Package, overlay string) ([]*gotest.Binary, error) {
+	dir, err := os.MkdirTemp(c.tempDir, "bin")
+	if err != nil {
+		return make([]*gotest.Binary, len(packages)), err
+	}
+	return c.goCmd.Build(ctx, packages, overlay, dir)
+}
+
+func (c *command) test(ctx context.Context, p *gotest.Package, binary *gotest.Binary, r *packageResult) error {
+	defer os.Remove(binary.File)
+	start := time.Now()
+	defer func() { r.Seconds = time.Since(start).Round(time.Millisecond).Seconds() }()
+
+	tempDir, err := os.MkdirTemp(c.tempDir, "run")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(tempDir)
+	suite := &blame.Suite{
+		Binary:   binary,
+		Flags:    c.goCmd.Flags,
+		TempDir:  tempDir,
+		Progress: func(doing string) { c.console.progress(p.ImportPath + ": " + doing) },
+		Plain: func() (*gotest.Binary, error) {
+			binaries, err := c.goCmd.Build(ctx, []*gotest.Package{p}, "", tempDir)
+			return binaries[0], err
+		},
+	}
+	if c.opts.replay != nil {
+		suite.Progress("running")
+		run, err := suite.Replay(ctx, *c.opts.replay)
+		if err == nil {
+			r.setReplayed(run)
+		}
+		return err
+	}
+	judged, err := suite.Judge(ctx, blame.Orders(c.opts.runs, c.opts.seed))
+	if err == nil {
+		c.setJudged(r, judged)
+	}
+	return err
+}
