@@ -111,6 +111,11 @@ func (e *editor) fix(message string) (*analysis.SuggestedFix, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
+	return e.suggest(message, edits), nil
+}
+
+// suggest returns a fix that makes the edits as they are.
+func (e *editor) suggest(message string, edits []edit) *analysis.SuggestedFix {
 	slices.SortStableFunc(edits, compareEdits)
 	fix := &analysis.SuggestedFix{Message: message}
 	for _, ed := range edits {
@@ -120,7 +125,7 @@ func (e *editor) fix(message string) (*analysis.SuggestedFix, error) {
 			NewText: []byte(e.withLineEndings(ed.text)),
 		})
 	}
-	return fix, nil
+	return fix
 }
 
 func compareEdits(a, b edit) int {

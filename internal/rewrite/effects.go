@@ -181,7 +181,7 @@ func (e *editor) isPure(x ast.Node) bool {
 }
 
 var (
-	// loggerName matches the last element of a logging package's path, and the name of a logger's type.
+	// loggerName matches the name of a logging package.
 	loggerName = regexp.MustCompile(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
 	// logVerb matches the functions that log and return, and those that build an entry.
 	logVerb = regexp.MustCompile(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
@@ -214,7 +214,7 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 			return true
 		}
 	}
-	return loggerName.MatchString(fn.Pkg().Name())
+	return fn.Pkg() != nil && loggerName.MatchString(fn.Pkg().Name())
 }
 
 // isLogging reports whether n is a statement that only logs.

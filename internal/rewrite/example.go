@@ -41,7 +41,7 @@ func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.Sugg
 			break
 		}
 	}
-	return e.fix("Accept the lines in any order")
+	return e.suggest("Accept the lines in any order", e.edits), nil
 }
 
 // printsOrderWithinLine reports whether call prints a whole slice, or a part of a line in a loop.

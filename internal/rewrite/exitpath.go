@@ -165,9 +165,11 @@ func (p *exitPath) passBranch(comm ast.Stmt, list []ast.Stmt) {
 	}
 }
 
-// canDivert reports whether stmt can send an entry on to the next one.
+// canDivert reports whether stmt can send an entry on to the next one, or to a deciding exit.
 func (l *loop) canDivert(stmt ast.Stmt) bool {
-	return contains(stmt, func(s ast.Stmt) bool { return l.jumpOf(s) == nextEntry })
+	return contains(stmt, func(s ast.Stmt) bool {
+		return l.jumpOf(s) == nextEntry || l.jumpOf(s) != staysInside && slices.ContainsFunc(l.deciding, func(exit ast.Stmt) bool { return l.same(s, exit) })
+	})
 }
 
 // leavesIteration reports whether nothing else in the body runs after list.
@@ -233,7 +235,11 @@ func (p *exitPath) findTested(more []ast.Stmt) {
 //	gone, err := check(key)
 //	err := client.Get(key, &pod)
 func (p *exitPath) computesGuard(step ast.Node) bool {
-	return slices.Contains(p.guards, step) || contains(step, func(id *ast.Ident) bool {
+	if slices.Contains(p.guards, step) {
+		return true
+	}
+	guardFollows := slices.ContainsFunc(p.guards, func(guard ast.Node) bool { return guard.Pos() >= step.End() })
+	return guardFollows && contains(step, func(id *ast.Ident) bool {
 		v := p.variable(id)
 		if !p.tested[v] {
 			return false
@@ -365,7 +371,8 @@ func (l *loop) readsProgress(step ast.Node) bool {
 			changed = append(changed, p[len(p)-1])
 		}
 	}
-	return contains(step, func(id *ast.Ident) bool {
+	countsEntries := contains(step, func(call *ast.CallExpr) bool { return l.callTo(call, "", "len") != nil && l.isMap(call.Args[0]) })
+	return countsEntries || contains(step, func(id *ast.Ident) bool {
 		v := l.variable(id)
 		if v == nil || !slices.Contains(changed, v.Origin()) {
 			return false

@@ -50,6 +50,11 @@ func (e *editor) format() []edit {
 			text = append(text, c.b)
 			continue
 		}
+		// Fixes on adjacent lines may each realign the same trailing comment.
+		// Deletions of one space each are either identical or disjoint.
+		for ; len(text) == 0 && next < c.origin && len(bytes.Trim(e.src[next:c.origin], " ")) == 0; next++ {
+			edits = append(edits, edit{next, next + 1, ""})
+		}
 		if c.origin > next || len(text) > 0 {
 			edits = append(edits, edit{next, c.origin, string(text)})
 		}

@@ -106,9 +106,9 @@ func declares(decl ast.Decl, name string) bool {
 
 // A gap is the place between two lines where an import goes.
 //
-// Hosts merge identical edits reliably only if no fix makes two insertions at one
-// offset. So a gap has two offsets, maps and slices (which come together) take
-// one each, and the edits that make room for them are replacements.
+// Hosts merge identical edits reliably only if no other insertion is made at the
+// same offset. So a gap has two offsets, packages that can meet in it take one
+// each, and the edits that make room for them are replacements.
 type gap struct {
 	lineEnd   int    // of the line above
 	lineStart int    // of the line below
@@ -129,13 +129,21 @@ func (e *editor) importEdits() []edit {
 				edits = append(edits, ed)
 			}
 		}
-		if quoted := strconv.Quote(pkgPath); pkgPath < "slices" && isStandard(pkgPath) {
-			edits = append(edits, edit{g.lineEnd, g.lineEnd, "\n\t" + quoted})
-		} else {
-			edits = append(edits, edit{g.lineStart, g.lineStart, "\t" + quoted + "\n"})
+		line := "\t" + strconv.Quote(pkgPath)
+		switch {
+		case pkgPath == "cmp", pkgPath == "maps" && !e.fileImports("slices"): // cmp is added only where slices is in use
+			edits = append(edits, edit{g.lineEnd, g.lineEnd, "\n" + line})
+		case pkgPath == "sort" && g.room == nil: // after slices
+			edits = append(edits, e.wrapLine(g.lineStart, line+"\n", "")...)
+		default:
+			edits = append(edits, edit{g.lineStart, g.lineStart, line + "\n"})
 		}
 	}
 	return edits
+}
+
+func (e *editor) fileImports(pkgPath string) bool {
+	return slices.ContainsFunc(e.file.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == pkgPath && spec.Name == nil })
 }
 
 func (e *editor) gapFor(pkgPath string) (gap, bool) {
@@ -182,22 +190,25 @@ func (e *editor) gapInBlock(block *ast.GenDecl, pkgPath string) (gap, bool) {
 		}
 		above = e.line(spec.End())
 	}
-	if bestScore == 0 && isStandard(pkgPath) {
+	group := groups[best]
+	i := slices.IndexFunc(group, func(spec *ast.ImportSpec) bool { return importPath(spec) >= pkgPath })
+	// A line between two trailing comments would break the column that gofmt has put them in.
+	if bestScore == 0 && isStandard(pkgPath) || i > 0 && group[i-1].Comment != nil && group[i].Comment != nil {
 		g := e.gapBelow(e.offset(block.Lparen))
 		g.room = e.wrapLine(g.lineStart, "\n", "")
 		return g, true
 	}
-	group := groups[best]
-	for _, spec := range slices.Backward(group) {
-		if importPath(spec) < pkgPath {
-			return e.gapBelow(e.offset(spec.Pos())), true
-		}
+	if i < 0 {
+		i = len(group)
+	}
+	if i > 0 {
+		return e.gapBelow(e.offset(group[i-1].Pos())), true
 	}
 	first := group[0].Pos()
 	if doc := group[0].Doc; doc != nil {
 		first = doc.Pos()
 	}
-	return e.gapBelow(e.lineEnd(e.lineStart(e.lineStart(e.offset(first)) - 1))), true
+	return e.gapBelow(e.lineStart(e.lineStart(e.offset(first)) - 1)), true
 }
 
 // likeness is higher for import paths that belong in the same group.

@@ -19,6 +19,7 @@ type loop struct {
 	key, value *types.Var   // nil where the loop has no name for them
 	mapExpr    ast.Expr     // nil unless the loop is over m, or maps.All, Keys or Values of m
 	mapType    *types.Map   // nil if mapExpr is
+	deciding   []ast.Stmt   // the exits that the fix removes
 }
 
 var (
@@ -199,7 +200,7 @@ func (l *loop) callsUnknownCode() bool {
 // calleeMayAssign reports whether a function called in the loop could assign to v.
 func (l *loop) calleeMayAssign(v *types.Var) bool {
 	if l.isLocal(v) {
-		return l.escapes(v)
+		return l.escapes(v) && l.assigns(l.decl, v)
 	}
 	if v.Pkg() != l.pass.Pkg {
 		return true

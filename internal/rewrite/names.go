@@ -28,7 +28,8 @@ func (e *editor) fresh(base string, skip int) string {
 		if n > 1 {
 			name += strconv.Itoa(n)
 		}
-		if taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil || e.info.Scopes[e.file].Lookup(name) != nil {
+		_, isType := e.pass.Pkg.Scope().Lookup(name).(*types.TypeName) // which a fix may need to name
+		if taken[name] || isType || token.IsKeyword(name) || types.Universe.Lookup(name) != nil || e.info.Scopes[e.file].Lookup(name) != nil {
 			continue
 		}
 		if skip--; skip < 0 && !slices.Contains(e.names, name) {
@@ -58,12 +59,26 @@ func (l *loop) declare(base string) string {
 	}
 	skip := 0
 	for _, other := range l.earlierLoops() {
-		wanted := []string{pendingName, allDoneName, rekeyedName, foundName, other.keysName(), other.mapName()}
-		if within(l.node.Pos(), l.parent[other.stmt]) && slices.Contains(wanted, base) {
+		if within(l.node.Pos(), l.parent[other.stmt]) && other.mayDeclare(base) {
 			skip++
 		}
 	}
 	return l.fresh(base, skip)
+}
+
+// mayDeclare reports whether some fix of l could declare a variable named after base.
+func (l *loop) mayDeclare(base string) bool {
+	switch base {
+	case l.keysName(), l.mapName():
+		return true
+	case pendingName, allDoneName:
+		return len(l.exits()) > 0
+	case rekeyedName:
+		return contains(l.body, func(index *ast.IndexExpr) bool { return l.isMap(index.X) && l.isStore(index) })
+	case foundName:
+		return contains(l.body, func(*ast.IfStmt) bool { return true })
+	}
+	return false
 }
 
 // newLabel returns a label for l that no fix of another loop can choose.
@@ -112,7 +127,8 @@ func (l *loop) keysName() string {
 		return "keys"
 	}
 	name := strings.TrimRight(l.key.Name(), "0123456789")
-	if len(name) < 3 && name != "id" || strings.ContainsAny(name[len(name)-1:], "hsxyz") {
+	if len(name) < 3 && name != "id" || strings.ContainsAny(name[len(name)-1:], "hsxyz") ||
+		contains(l.decl, func(id *ast.Ident) bool { return id.Name == name+"s" }) {
 		return "keys"
 	}
 	return name + "s"

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // This file reasons about the expression that derives a new key from the loop's key.
@@ -155,23 +156,48 @@ func split(test ast.Expr, holds bool) []condition {
 	return []condition{{ast.Unparen(test), holds}}
 }
 
+// mayKeepKey reports whether store computes its key by a function or by arithmetic
+// that may well leave some keys as they are.
+func (l *loop) mayKeepKey(store *ast.IndexExpr) bool {
+	switch x := l.definition(store.Index).(type) {
+	case *ast.CallExpr:
+		pkgPath, _ := l.callee(x)
+		return pkgPath != "fmt" && !l.differsFromKey(store)
+	case *ast.BinaryExpr:
+		return !isBasic(l.info.TypeOf(x), types.IsString) && !l.differsFromKey(store)
+	}
+	return false
+}
+
 // normalizers lists, by package, the functions f for which f(f(s)) is f(s).
 var normalizers = map[string][]string{
 	"net/http":      {"CanonicalHeaderKey"},
 	"net/textproto": {"CanonicalMIMEHeaderKey"},
 	"path":          {"Base", "Clean"},
 	"path/filepath": {"Base", "Clean", "FromSlash", "ToSlash"},
-	"strings":       {"ToLower", "ToUpper", "TrimSpace"},
+	"strings":       {"ToLower", "ToUpper", "Trim", "TrimLeft", "TrimRight", "TrimSpace"},
 }
 
-// normalizes reports whether store is m[f(k)] = v for one of the normalizers.
+// normalizes reports whether store is m[f(k)] = v, where f is made of normalizers.
 func (l *loop) normalizes(store *ast.IndexExpr) bool {
-	call, ok := l.definition(store.Index).(*ast.CallExpr)
-	assign, isStore := l.parent[store].(*ast.AssignStmt)
-	if !ok || !isStore || len(call.Args) != 1 || len(assign.Lhs) != 1 {
-		return false
+	assign, ok := l.parent[store].(*ast.AssignStmt)
+	return ok && len(assign.Lhs) == 1 && l.isNormalizedKey(store.Index) && l.is(assign.Rhs[0], l.value) && !l.assigns(l.body, l.value)
+}
+
+func (l *loop) isNormalizedKey(x ast.Expr) bool {
+	call, ok := l.definition(x).(*ast.CallExpr)
+	if !ok || len(call.Args) == 0 {
+		return l.is(l.definition(x), l.key)
+	}
+	var options []string
+	for _, arg := range call.Args[1:] {
+		value := l.info.Types[arg].Value
+		if value == nil || value.Kind() != constant.String {
+			return false
+		}
+		options = append(options, constant.StringVal(value))
 	}
 	pkgPath, name := l.callee(call)
-	return slices.Contains(normalizers[pkgPath], name) && l.is(call.Args[0], l.key) &&
-		l.is(assign.Rhs[0], l.value) && !l.assigns(l.body, l.value)
+	removesByte := pkgPath == "strings" && name == "ReplaceAll" && len(options) == 2 && len(options[0]) == 1 && !strings.Contains(options[1], options[0])
+	return (removesByte || slices.Contains(normalizers[pkgPath], name)) && l.isNormalizedKey(call.Args[0])
 }

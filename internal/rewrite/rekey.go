@@ -61,6 +61,10 @@ func Rekey(pass *analysis.Pass, loop *ast.RangeStmt) (*analysis.SuggestedFix, er
 		l.sortKeys(loop, false)
 		return l.fix("Change the keys in sorted order")
 	}
+	if !distinct && slices.ContainsFunc(stores, l.mayKeepKey) {
+		// In the loop as written, the key that changes always overwrites the one that does not.
+		return nil, errors.New("a key that is already in its new form may collide with one that is not")
+	}
 	l.storeAfterLoop(stores)
 	if !distinct {
 		l.sortKeys(loop, false)

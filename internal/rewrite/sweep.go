@@ -95,6 +95,7 @@ func newSweep(pass *analysis.Pass, node ast.Node, exits []ast.Stmt) (*sweep, err
 	if contains(l.body, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO && l.jumpOf(jump) == staysInside }) {
 		return nil, errors.New("the body of the loop jumps about with goto")
 	}
+	l.deciding = chosen
 	for _, exit := range chosen {
 		s.endings = append(s.endings, s.endingAt(exit))
 	}

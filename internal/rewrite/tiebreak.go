@@ -44,7 +44,7 @@ func TieBreak(pass *analysis.Pass, loop *ast.RangeStmt, guard *ast.IfStmt) (*ana
 		return nil, errUnorderedKey
 	}
 	tests := l.comparisonsWithBest(guard.Cond, updates)
-	if len(tests) != 1 {
+	if len(tests) != 1 || !l.decidesAlone(tests[0].expr, guard, updates) {
 		return nil, errors.New("the condition is not one plain comparison with the best value so far")
 	}
 	test, key, best := tests[0], l.key.Name(), l.text(updates[i].target)
@@ -145,6 +145,27 @@ func (l *loop) comparisonsWithBest(cond ast.Expr, updates []update) []comparison
 		return []comparison{c}
 	}
 	return nil
+}
+
+// decidesAlone reports whether test is the only part of the guard that ranks entries.
+// The rest may filter them ("ok(k) &&") or let the first one in ("!found ||").
+func (l *loop) decidesAlone(test ast.Node, guard *ast.IfStmt, updates []update) bool {
+	for n := test; n != guard.Cond; n = l.parent[n] {
+		op, ok := l.parent[n].(*ast.BinaryExpr)
+		if !ok {
+			continue
+		}
+		other := op.X
+		if other == n {
+			other = op.Y
+		}
+		usesEntry := contains(other, func(id *ast.Ident) bool { return l.owns(l.info.Uses[id]) })
+		usesBest := l.afterUpdates(other, updates) != l.afterUpdates(other, nil)
+		if usesEntry && (usesBest || op.Op == token.LOR) || other == op.Y && !l.isPure(other) {
+			return false
+		}
+	}
+	return true
 }
 
 // afterUpdates returns the text of x, without spaces, with each target replaced by its value.

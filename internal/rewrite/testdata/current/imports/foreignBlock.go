@@ -1,0 +1,15 @@
+package imports
+
+import (
+	// For Keys.
+	"example.com/current/set"
+)
+
+func foreignBlock(m map[string]int) (list []string) {
+	keys := set.Keys(m) // want SortResult
+
+	for k := range m { // want SortKeys
+		list = append(list, k)
+	}
+	return append(list, keys...)
+}

@@ -1,0 +1,17 @@
+package imports
+
+import (
+	"example.com/current/set"
+
+	// For nothing.
+	_ "strings"
+)
+
+func groups(m map[string]int) (list []string) {
+	keys := set.Keys(m) // want SortResult
+
+	for k := range m { // want SortKeys
+		list = append(list, k)
+	}
+	return append(list, keys...)
+}

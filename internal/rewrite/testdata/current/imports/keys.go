@@ -1,0 +1,3 @@
+package imports
+
+func Keys(map[string]int) []string { return nil }

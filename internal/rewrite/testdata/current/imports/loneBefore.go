@@ -1,0 +1,14 @@
+package imports
+
+import "fmt" // for Sprint
+
+var _ = fmt.Sprint
+
+func loneBefore(m map[string]int) (list []string) {
+	keys := Keys(m) // want SortResult
+
+	for k := range m { // want SortKeys
+		list = append(list, k)
+	}
+	return append(list, keys...)
+}

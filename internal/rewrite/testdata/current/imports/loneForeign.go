@@ -1,0 +1,12 @@
+package imports
+
+import "example.com/current/set"
+
+func loneForeign(m map[string]int) (list []string) {
+	keys := set.Keys(m) // want SortResult
+
+	for k := range m { // want SortKeys
+		list = append(list, k)
+	}
+	return append(list, keys...)
+}

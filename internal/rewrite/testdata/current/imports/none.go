@@ -1,0 +1,10 @@
+package imports // The clause has a comment.
+
+func none(m map[string]int) (list []string) {
+	keys := Keys(m) // want SortResult
+
+	for k := range m { // want SortKeys
+		list = append(list, k)
+	}
+	return append(list, keys...)
+}

@@ -1,0 +1,5 @@
+//go:build never
+
+package platform
+
+var maps []int

@@ -1,0 +1,83 @@
+package ties
+
+import (
+	"slices"
+	"sort"
+)
+
+type row struct {
+	name string
+	n    int
+}
+
+func Less(m map[string]int) []row {
+	var rows []row
+	for k, n := range m { // want TieBreakSort
+		rows = append(rows, row{k, n})
+	}
+	sort.Slice(rows, func(i, j int) bool { return rows[i].n > rows[j].n }) // sort
+	return rows
+}
+
+func KeysByValue(m map[string]int) []string {
+	keys := make([]string, 0, len(m))
+	for k := range m { // want TieBreakSort
+		keys = append(keys, k)
+	}
+	sort.SliceStable(keys, func(i, j int) bool { // sort
+		if len(keys[i]) != len(keys[j]) {
+			return len(keys[i]) < len(keys[j])
+		}
+		return m[keys[i]] < m[keys[j]] // smallest first
+	})
+	return keys
+}
+
+func ThreeWay(m map[string]int) (names string) {
+	rows := []*row{}
+	for k, n := range m { // want TieBreakSort
+		r := &row{n: n, name: k}
+		rows = append(rows, r)
+	}
+	slices.SortFunc(rows, func(a, b *row) int { return b.n - a.n }) // sort
+	for _, r := range rows {
+		names += r.name
+	}
+	return names
+}
+
+func noKey(m map[string]int) (rows []row) {
+	for _, n := range m { // want TieBreakSort: the elements do not hold the map's key
+		rows = append(rows, row{n: n})
+	}
+	sort.Slice(rows, func(i, j int) bool { return rows[i].n > rows[j].n }) // sort
+	return rows
+}
+
+func earlierElements(m map[string]int, rows []row) {
+	for k, n := range m { // want TieBreakSort: the slice does not hold just one new element for each entry
+		rows = append(rows, row{k, n})
+	}
+	sort.SliceStable(rows, func(i, j int) bool { return rows[i].n > rows[j].n }) // sort
+}
+
+func inconsistent(m map[string]int) (rows []row) {
+	for k, n := range m { // want TieBreakSort: the comparator is not a plain chain of comparisons written in place
+		rows = append(rows, row{k, n})
+	}
+	sort.Slice(rows, func(i, j int) bool { // sort
+		if rows[i].n > rows[j].n {
+			return true
+		}
+		return len(rows[i].name) < len(rows[j].name)
+	})
+	return rows
+}
+
+func total(m map[string]int) (rows []row) {
+	for k, n := range m { // want TieBreakSort: the comparator already ends with the key
+		rows = append(rows, row{k, n})
+	}
+	sort.Slice(rows, func(i, j int) bool { return rows[i].name > rows[j].name }) // sort
+	return rows
+}
