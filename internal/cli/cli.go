@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
 	"github.com/mapmutcheck/mapmutcheck/internal/output"
 	"github.com/mapmutcheck/mapmutcheck/internal/unit"
 )
@@ -73,6 +74,8 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 		switch args[0] {
 		case "explain":
 			return exitClean, c.explain(args[1:])
+		case "test":
+			return forceorder.Main(ctx, args[1:], c.stdout, c.stderr, staticFindings), nil
 		case "help":
 			if len(args) > 1 {
 				return exitClean, c.explain(args[1:])
