@@ -130,7 +130,7 @@ func (c *command) build(ctx context.Context, packages []*gotest.Package, overlay
 func (c *command) test(ctx context.Context, p *gotest.Package, binary *gotest.Binary, r *packageResult) error {
 	defer os.Remove(binary.File)
 	start := time.Now()
-	defer func() { r.Seconds = time.Since(start).Round(time.Millisecond).Seconds() }()
+	defer func() { r.Seconds = float64(time.Since(start).Milliseconds()) / 1000 }()
 
 	tempDir, err := os.MkdirTemp(c.tempDir, "run")
 	if err != nil {

@@ -51,8 +51,7 @@ func (r *rewriter) function(ref ast.Expr, id *ast.Ident) bool {
 	r.replace(ref.Pos(), ref.End(), wrapper)
 	if r.lineBreaks(ref.Pos(), ref.End()) > 0 {
 		// A line break after the new name would end the statement.
-		end := r.file.Position(ref.End())
-		r.insert(ref.End(), fmt.Sprintf("/*line :%d:%d*/", end.Line, max(end.Column, 1)))
+		r.insert(ref.End(), r.lineDirective(ref.End()))
 	}
 
 	params, call := "m M", fmt.Sprintf("return %s.%s(%s, m)", orderedName, s.name, loop)

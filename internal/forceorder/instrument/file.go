@@ -56,6 +56,12 @@ func (r *rewriter) lineBreaks(start, end token.Pos) int {
 	return bytes.Count(r.text(start, end), []byte("\n"))
 }
 
+// lineDirective returns a comment that gives the text after it the position pos.
+func (r *rewriter) lineDirective(pos token.Pos) string {
+	at := r.file.Position(pos)
+	return fmt.Sprintf("/*line :%d:%d*/", at.Line, max(at.Column, 1))
+}
+
 // addLoop records a loop and returns its name as a Go string literal.
 func (r *rewriter) addLoop(pos token.Pos) string {
 	at := r.file.PositionFor(pos, false)

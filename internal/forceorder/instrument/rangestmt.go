@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strconv"
 	"strings"
 
 	"honnef.co/go/tools/go/types/typeutil"
@@ -27,29 +28,29 @@ func (r *rewriter) rangeOverMap(loop *ast.RangeStmt) bool {
 		return false
 	}
 
-	declared, constructor, assignment := iteratorName, "Range", ""
-	lineBreaks := r.lineBreaks(loop.For, loop.X.Pos())
-	if loop.Key != nil {
-		last, values, count := loop.Key, iteratorName+".Key", "1"
-		if loop.Value != nil {
-			last, values, count = loop.Value, values+", "+iteratorName+".Value", "2"
+	var variables, values []string
+	for i, e := range []ast.Expr{loop.Key, loop.Value} {
+		if e != nil {
+			variables = append(variables, string(r.text(e.Pos(), e.End())))
+			values = append(values, iteratorName+[]string{".Key", ".Value"}[i])
 		}
-		variables, operator := string(r.text(loop.Key.Pos(), last.End())), loop.Tok
+	}
+	declared, constructor, operator, assignment := iteratorName, "Range", loop.Tok, ""
+	if len(variables) > 0 {
+		left := strings.Join(variables, ", ")
 		if operator == token.DEFINE && r.olderThan("go1.22") {
-			variables = types.ExprString(loop.Key)
-			if loop.Value != nil {
-				variables += ", " + types.ExprString(loop.Value)
-			}
-			declared, constructor, operator = declared+", "+variables, constructor+count, token.ASSIGN
+			declared, constructor, operator = declared+", "+left, constructor+strconv.Itoa(len(variables)), token.ASSIGN
 		}
-		assignment = fmt.Sprintf(" %s %s %s;", variables, operator, values)
-		lineBreaks -= strings.Count(variables, "\n")
+		assignment = fmt.Sprintf(" %s %s %s; ", left, operator, strings.Join(values, ", "))
+		if strings.Contains(left, "\n") {
+			assignment += r.lineDirective(loop.Body.Lbrace)
+		}
 	}
 
 	r.replace(loop.For, loop.X.Pos(), fmt.Sprintf("for %s := %s.%s(%s, %s",
-		declared, orderedName, constructor, r.addLoop(loop.For), strings.Repeat("\n", lineBreaks)))
+		declared, orderedName, constructor, r.addLoop(loop.For), strings.Repeat("\n", r.lineBreaks(loop.For, loop.X.Pos()))))
 	r.insert(loop.X.End(), "); "+iteratorName+".Next();")
-	r.insert(loop.Body.Lbrace, "{"+assignment+" ")
+	r.insert(loop.Body.Lbrace, "{"+assignment)
 	r.replace(loop.Body.Rbrace, loop.Body.End(), "}}")
 	return true
 }

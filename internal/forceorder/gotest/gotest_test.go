@@ -1,0 +1,39 @@
+package gotest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestOnly(t *testing.T) {
+	for _, test := range []struct{ run, name, want string }{
+		{"", "TestA/x.y_(1)", `^TestA$/^x\.y_\(1\)$`},
+		{"A|B", "TestA", "^TestA$"},
+		{"A/x", "TestA/xy", "^TestA$/^xy$"},
+		{"A/x/y", "TestA", "^TestA$/x/y"}, // subtests that the user left out stay out
+		{"A/x|B", "TestA", "A/x|B"},
+	} {
+		if got := new(Flags).With("run", test.run).Only(test.name).Value("run"); got != test.want {
+			t.Errorf("%s within %q: got %q, want %q", test.name, test.run, got, test.want)
+		}
+	}
+}
+
+func TestEndlessOutputIsCut(t *testing.T) {
+	p := newParser()
+	// Writes end anywhere, not at the ends of lines.
+	for _, b := range []byte("\x16=== RUN   TestA\n") {
+		fmt.Fprintf(p, "%c", b)
+	}
+	for i := range 1000 {
+		fmt.Fprintln(p, i)
+	}
+	fmt.Fprint(p, "last words\x16--- FAIL: TestA (0.00s)\n")
+	run := p.finish()
+	out := run.Output("TestA")
+	if run.Status("TestA") != Failed || !strings.HasPrefix(out, "0\n1\n") || !strings.HasSuffix(out, "999\nlast words\n") ||
+		!strings.Contains(out, "\n99\n... 801 lines left out ...\n901\n") {
+		t.Errorf("got status %v and output:\n%s", run.Status("TestA"), out)
+	}
+}

@@ -1,0 +1,113 @@
+package forceorder_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/sumdb/dirhash"
+
+	"context"
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"mapmutcheck": func() { os.Exit(forceorder.Main(context.Background(), os.Args[2:], os.Stdout, os.Stderr, nil)) },
+	})
+}
+
+// TestScripts runs the command, with the real go command, on the modules in testdata.
+func TestScripts(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "CGO_ENABLED").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	goCache, cgo, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			// The modules are in $WORK itself, so what may change is kept elsewhere.
+			elsewhere := t.TempDir()
+			env.Vars = append(env.Vars, "GOCACHE="+goCache, "GOPROXY=off", "GOTOOLCHAIN=local", "STATE="+elsewhere,
+				"GOPATH="+filepath.Join(elsewhere, "gopath"), "MAPMUTCHECK_CACHE="+filepath.Join(elsewhere, "cache"))
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name == "cgo" {
+				return cgo == "1", nil
+			}
+			return false, fmt.Errorf("unknown condition %q", name)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"test": test, "verdicts": verdicts, "replay": replay},
+	})
+}
+
+// test STATUS ARG... runs mapmutcheck test and checks its exit status, and that
+// no file in the work folder, which holds the temporary folder, has changed.
+func test(ts *testscript.TestScript, _ bool, args []string) {
+	digest := func() string {
+		hash, err := dirhash.HashDir(ts.Getenv("WORK"), "", dirhash.Hash1)
+		ts.Check(err)
+		return hash
+	}
+	before, status := digest(), 0
+	var exit *exec.ExitError
+	if err := ts.Exec("mapmutcheck", append([]string{"test"}, args[1:]...)...); errors.As(err, &exit) {
+		status = exit.ExitCode()
+	} else if err != nil {
+		ts.Fatalf("%v", err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("got status %d, want %s", status, args[0])
+	}
+	if digest() != before {
+		ts.Fatalf("files were changed or left behind")
+	}
+}
+
+type failure struct {
+	Test, Verdict string
+	Loops         []forceorder.Position
+	Replay        []string
+}
+
+func readFailures(ts *testscript.TestScript, file string) []failure {
+	var result struct {
+		Packages []struct{ Failures []failure }
+	}
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(file)), &result))
+	var failures []failure
+	for _, p := range result.Packages {
+		failures = append(failures, p.Failures...)
+	}
+	return failures
+}
+
+// verdicts JSON prints a line for each failure, with the text of its loops' lines.
+func verdicts(ts *testscript.TestScript, _ bool, args []string) {
+	for _, f := range readFailures(ts, args[0]) {
+		fmt.Fprintf(ts.Stdout(), "%s: %s\n", f.Verdict, strconv.Quote(f.Test))
+		for _, loop := range f.Loops {
+			fmt.Fprintf(ts.Stdout(), "\t%s\n", strings.TrimSpace(strings.Split(ts.ReadFile(loop.File), "\n")[loop.Line-1]))
+		}
+	}
+}
+
+// replay JSON TEST runs the command that is said to replay a test's failure.
+func replay(ts *testscript.TestScript, _ bool, args []string) {
+	for _, f := range readFailures(ts, args[0]) {
+		if f.Test == args[1] {
+			test(ts, false, append([]string{"1"}, f.Replay[2:]...))
+			return
+		}
+	}
+	ts.Fatalf("%s did not fail", args[1])
+}
