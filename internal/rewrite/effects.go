@@ -233,6 +233,29 @@ func (e *editor) isGetter(call *ast.CallExpr) bool {
 		(strings.HasPrefix(name, "Get") || slices.Contains([]string{"ID", "Len", "Name", "Size"}, name))
 }
 
+// visitorName matches the usual names of a function that calls its argument for each element.
+var visitorName = regexp.MustCompile(`^(?i:all|each|foreach|iter|range|visit|walk)`)
+
+// isYield reports whether call hands an element to the caller of an iterator,
+// which answers whether it wants more. Going on after a "no" panics.
+func (e *editor) isYield(call *ast.CallExpr) bool {
+	callee := e.variable(call.Fun)
+	if callee == nil || callee.Kind() != types.ParamVar || !isBasic(e.info.TypeOf(call), types.IsBoolean) {
+		return false
+	}
+	for n := range e.ancestors(call) {
+		switch fn := n.(type) {
+		case *ast.FuncLit:
+			if within(callee.Pos(), fn.Type) {
+				return fn.Type.Results == nil
+			}
+		case *ast.FuncDecl:
+			return callee.Name() == "yield" || fn.Type.Results == nil && visitorName.MatchString(fn.Name.Name)
+		}
+	}
+	return false
+}
+
 // neverReturns reports whether stmt panics or ends the goroutine or the process.
 func (e *editor) neverReturns(stmt ast.Stmt) bool {
 	call := callIn(stmt)

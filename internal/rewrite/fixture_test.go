@@ -86,19 +86,19 @@ func (m importer) Import(path string) (*types.Package, error) {
 func check(t *testing.T, pkg *packages.Package, name string, text []byte) source {
 	t.Helper()
 	s := source{name: name, text: text}
-	read := func(filename string) ([]byte, error) {
+	readFile := func(filename string) ([]byte, error) {
 		if filename == name {
 			return text, nil
 		}
 		return os.ReadFile(filename)
 	}
-	s.pass = &analysis.Pass{Fset: pkg.Fset, ReadFile: read, IgnoredFiles: pkg.IgnoredFiles, TypesInfo: &types.Info{
+	s.pass = &analysis.Pass{Fset: pkg.Fset, ReadFile: readFile, IgnoredFiles: pkg.IgnoredFiles, TypesInfo: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 	}}
 	for _, filename := range pkg.GoFiles {
-		src, err := read(filename)
+		src, err := readFile(filename)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -127,17 +127,22 @@ func check(t *testing.T, pkg *packages.Package, name string, text []byte) source
 	return s
 }
 
+func read(t *testing.T, pkg *packages.Package, name string) source {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return check(t, pkg, name, text)
+}
+
 // eachSource runs f on every fixture file.
 func eachSource(t *testing.T, f func(*testing.T, *packages.Package, source)) {
 	t.Helper()
 	for _, pkg := range fixtures(t) {
 		for _, name := range pkg.GoFiles {
 			t.Run(pkg.Name+"/"+filepath.Base(name), func(t *testing.T) {
-				text, err := os.ReadFile(name)
-				if err != nil {
-					t.Fatal(err)
-				}
-				f(t, pkg, check(t, pkg, name, text))
+				f(t, pkg, read(t, pkg, name))
 			})
 		}
 	}

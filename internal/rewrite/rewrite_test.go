@@ -93,6 +93,25 @@ func TestUnformattedFile(t *testing.T) {
 	})
 }
 
+// TestSecondTime checks the fixes that leave the code they were given in place.
+// The others remove the exit, the store or the map loop that they need.
+func TestSecondTime(t *testing.T) {
+	for _, name := range []string{"ties", "asserts"} {
+		pkg := fixture(t, name)
+		for _, filename := range pkg.GoFiles {
+			s := read(t, pkg, filename)
+			fixed := check(t, pkg, filename, s.apply(t, s.fixes(t)...))
+			for n := range ast.Preorder(fixed.file) {
+				offer(fixed.pass, n, func(fix *analysis.SuggestedFix, err error) {
+					if err == nil && fix.Message != "Iterate over sorted keys" {
+						t.Errorf("%s: %q is offered again", pkg.Fset.Position(n.Pos()), fix.Message)
+					}
+				})
+			}
+		}
+	}
+}
+
 // TestAnyNode offers every node to every fix, in the fixtures and in their fixed
 // forms. A fix must decline, or give code that builds.
 func TestAnyNode(t *testing.T) {

@@ -113,11 +113,7 @@ func TestAssertionsPass(t *testing.T) {
 func writeFixed(t *testing.T, pkg *packages.Package, dir, suffix string) {
 	t.Helper()
 	for _, name := range pkg.GoFiles {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		s := check(t, pkg, name, text)
+		s := read(t, pkg, name)
 		write(t, filepath.Join(dir, strings.TrimSuffix(filepath.Base(name), ".go")+suffix), s.apply(t, s.fixes(t)...))
 	}
 }

@@ -137,6 +137,10 @@ func (s *sweep) endingAt(exit ast.Stmt) ending {
 	if slices.ContainsFunc(path.steps, func(step ast.Node) bool { return !path.repeatable(step) }) {
 		s.decline(reasonRepeated)
 	}
+	if slices.ContainsFunc(path.steps, func(step ast.Node) bool { return contains(step, s.isYield) }) ||
+		slices.ContainsFunc(before, func(stmt ast.Stmt) bool { return contains(stmt, s.isYield) }) {
+		s.decline("the caller has asked the loop to stop")
+	}
 	for i, stmt := range before {
 		if s.isFlagStore(stmt) && !slices.ContainsFunc(before[i:], s.canDivert) {
 			end.flags = append(end.flags, stmt)

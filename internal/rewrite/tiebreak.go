@@ -12,6 +12,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
+var errComparesKeys = errors.New("the keys are compared already")
+
 // TieBreak makes the key decide between entries that tie for a maximum or minimum.
 //
 //	if n > most {            if n > most || (n == most && k < best) {
@@ -46,6 +48,9 @@ func TieBreak(pass *analysis.Pass, loop *ast.RangeStmt, guard *ast.IfStmt) (*ana
 	tests := l.comparisonsWithBest(guard.Cond, updates)
 	if len(tests) != 1 || !l.decidesAlone(tests[0].expr, guard, updates) {
 		return nil, errors.New("the condition is not one plain comparison with the best value so far")
+	}
+	if l.is(tests[0].a, l.key) || l.is(tests[0].b, l.key) {
+		return nil, errComparesKeys
 	}
 	test, key, best := tests[0], l.key.Name(), l.text(updates[i].target)
 

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -52,8 +53,8 @@ func TieBreakSort(pass *analysis.Pass, loop *ast.RangeStmt, sortCall *ast.CallEx
 			keys = append(keys, param.Name()+field)
 		}
 	}
-	if contains(last, func(x ast.Expr) bool { return field != "" && l.text(x) == keys[0] }) {
-		return nil, errors.New("the comparator already ends with the key")
+	if contains(last, func(x ast.Expr) bool { return l.compares(x, keys) }) {
+		return nil, errComparesKeys
 	}
 	if byIndex {
 		l.extendLess(last, keys[0]+" < "+keys[1])
@@ -61,6 +62,17 @@ func TieBreakSort(pass *analysis.Pass, loop *ast.RangeStmt, sortCall *ast.CallEx
 		l.extendCompare(last, fmt.Sprintf("%s(%s, %s)", l.use("cmp", "Compare", last.Pos()), keys[0], keys[1]))
 	}
 	return l.fix("Break ties by key")
+}
+
+// compares reports whether x compares the two operands with each other.
+func (e *editor) compares(x ast.Expr, operands []string) bool {
+	var pair []ast.Expr
+	if op, ok := x.(*ast.BinaryExpr); ok {
+		pair = []ast.Expr{op.X, op.Y}
+	} else if call := cmp.Or(e.callTo(x, "cmp", "Compare", "Less"), e.callTo(x, "strings", "Compare")); call != nil {
+		pair = call.Args
+	}
+	return len(pair) == 2 && slices.Contains(operands, e.text(pair[0])) && slices.Contains(operands, e.text(pair[1]))
 }
 
 // keyField returns the selector that gives the map's key for an element of slice:

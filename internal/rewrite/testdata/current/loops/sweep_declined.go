@@ -305,3 +305,14 @@ func worksAfterGuard(m map[string]int, test, retry func(string) bool) bool {
 	}
 	return true
 }
+
+func drain(m map[string]int) func(func(string) bool) {
+	return func(more func(string) bool) {
+		for k := range m { // want FinishSweep: the caller has asked the loop to stop
+			if !more(k) {
+				return // exit
+			}
+			delete(m, k)
+		}
+	}
+}

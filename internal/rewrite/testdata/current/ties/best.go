@@ -111,3 +111,12 @@ func favourite(m map[string]int) (best string, most int) {
 	}
 	return best, most
 }
+
+func largestKey(m map[string]int) (best string) {
+	for k := range m { // want TieBreak: the keys are compared already
+		if k > best {
+			best = k
+		}
+	}
+	return best
+}

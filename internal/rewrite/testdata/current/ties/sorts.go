@@ -75,7 +75,7 @@ func inconsistent(m map[string]int) (rows []row) {
 }
 
 func total(m map[string]int) (rows []row) {
-	for k, n := range m { // want TieBreakSort: the comparator already ends with the key
+	for k, n := range m { // want TieBreakSort: the keys are compared already
 		rows = append(rows, row{k, n})
 	}
 	sort.Slice(rows, func(i, j int) bool { return rows[i].name > rows[j].name }) // sort
