@@ -308,60 +308,6 @@ func (p *exitPath) repeatable(step ast.Node) bool {
 	})
 }
 
-// isTemporary reports whether a store to x is forgotten by the next iteration.
-func (l *loop) isTemporary(x ast.Expr) bool {
-	if sel, ok := x.(*ast.SelectorExpr); ok {
-		field := l.info.Selections[sel]
-		return field != nil && !field.Indirect() && l.isTemporary(sel.X)
-	}
-	v := l.variable(x)
-	return v != nil && (l.owns(v) || l.isScratch(v))
-}
-
-// isScratch reports whether v, though declared before the loop, might as well be
-// declared in it: each iteration starts by setting it, and nothing reads it later.
-func (l *loop) isScratch(v *types.Var) bool {
-	uses := l.uses(l.body, v)
-	if !l.isLocal(v) || len(uses) == 0 || l.escapes(v) || l.readAfter(v) {
-		return false
-	}
-	assign, ok := l.parent[uses[0]].(*ast.AssignStmt)
-	if !ok || assign.Tok != token.ASSIGN || slices.ContainsFunc(assign.Rhs, func(x ast.Expr) bool { return l.mentions(x, v) }) {
-		return false
-	}
-	stmt := l.parent[assign]
-	if header, ok := stmt.(*ast.IfStmt); ok {
-		stmt = l.parent[header]
-	}
-	return stmt == l.body
-}
-
-// readAfter reports whether the local variable v may be read once the loop is over.
-func (l *loop) readAfter(v *types.Var) bool {
-	from := l.node.End()
-	if l.runsAgainWithin(v) {
-		return true
-	}
-	if contains(l.decl, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO }) {
-		from = l.decl.Pos()
-	}
-	return v.Kind() == types.ResultVar && contains(l.decl, isBareReturn) ||
-		slices.ContainsFunc(l.uses(l.decl, v), func(id *ast.Ident) bool { return id.Pos() >= from && !within(id.Pos(), l.node) })
-}
-
-// runsAgainWithin reports whether the loop can run more than once in the life of the local variable v.
-func (l *loop) runsAgainWithin(v *types.Var) bool {
-	for outer := range l.ancestors(l.node) {
-		_, isClosure := outer.(*ast.FuncLit)
-		if (isLoop(outer) || isClosure) && !within(v.Pos(), outer) {
-			return true
-		}
-	}
-	return false
-}
-
-func isBareReturn(ret *ast.ReturnStmt) bool { return len(ret.Results) == 0 }
-
 // readsProgress reports whether step looks at something that the loop changes.
 // An entry that blocks early in the pass might then not block at its end.
 func (l *loop) readsProgress(step ast.Node) bool {

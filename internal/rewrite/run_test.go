@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -126,4 +127,39 @@ func write(t *testing.T, name string, text []byte) {
 	if err := os.WriteFile(name, text, 0o600); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// TestVendored checks that a fix imports no package that a vendor directory lacks.
+func TestVendored(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join("testdata", "current", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		write(t, filepath.Join(dir, name), text)
+	}
+	text := []byte(`package p
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func check(t *testing.T, got, want []int) {
+	if !cmp.Equal(got, want) { // want OrderFreeAssertion: package cmpopts may not be available
+		t.Fail()
+	}
+}
+`)
+	write(t, filepath.Join(dir, "p.go"), text)
+	goCommand(t, dir, "mod", "vendor")
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax, Dir: dir, Env: append(os.Environ(), "GOWORK=off"), BuildFlags: []string{"-mod=vendor"}}, ".")
+	if err != nil || packages.PrintErrors(pkgs) > 0 {
+		t.Fatalf("cannot load the package: %v", err)
+	}
+	pkg := pkgs[0]
+	pass := &analysis.Pass{Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, ReadFile: os.ReadFile}
+	source{pass: pass, file: pkg.Syntax[0], text: text}.fixes(t)
 }

@@ -156,28 +156,19 @@ func (l *loop) copyOfValue() ast.Expr {
 	return nil
 }
 
-// outlivesIteration reports whether id is used through a pointer or a closure
-// that a later iteration could see. A closure passed to a call is taken to run at once.
+// outlivesIteration reports whether id is used through a pointer or a closure that may be kept.
 func (l *loop) outlivesIteration(id *ast.Ident) bool {
-	for n := range l.ancestors(id) {
-		if n == l.body {
-			break
+	for fn := l.function(id); fn != l.function(l.body); fn = l.function(fn) {
+		call, ok := l.parent[fn].(*ast.CallExpr)
+		if !ok {
+			return true
 		}
-		switch n.(type) {
-		case *ast.GoStmt, *ast.DeferStmt:
-			if l.function(id) != l.function(n) {
-				return true
-			}
-		case *ast.FuncLit:
-			if call, ok := l.parent[n].(*ast.CallExpr); !ok || l.callTo(call, "", "append") != nil {
-				return true
-			}
+		if pkgPath, _ := l.callee(call); pkgPath != "sort" && pkgPath != "slices" && (call.Fun != fn || callIn(l.parent[call]) == nil) {
+			return true
 		}
 	}
-	if sel, ok := l.parent[id].(*ast.SelectorExpr); ok {
-		if call, ok := l.parent[sel].(*ast.CallExpr); ok && call.Fun == sel {
-			return false
-		}
+	if call, ok := l.parent[l.parent[id]].(*ast.CallExpr); ok && l.receiver(call) == id && (l.isPureCall(call) || l.isGetter(call)) {
+		return isPointer(l.info.TypeOf(call)) && l.addressTaken(id)
 	}
 	return l.addressTaken(id)
 }

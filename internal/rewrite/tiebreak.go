@@ -204,38 +204,3 @@ func (e *editor) isZero(x ast.Expr) bool {
 	value := e.info.Types[x].Value
 	return value != nil && (value.String() == `""` || value.String() == "0")
 }
-
-// setOnlyBy reports whether the local variable v still has its initial value when the
-// loop starts, because only the code at n, inside the loop, assigns to it before then.
-func (l *loop) setOnlyBy(v *types.Var, n ast.Node) bool {
-	if l.runsAgainWithin(v) || contains(l.decl, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO }) || l.escapes(v) {
-		return false
-	}
-	for x := range l.written(l.decl) {
-		if l.is(x, v) && x.Pos() < l.node.End() && !within(x.Pos(), n) {
-			return false
-		}
-	}
-	return true
-}
-
-// initialValue returns what the local variable v is declared with: nil for the zero value.
-func (e *editor) initialValue(v *types.Var) (x ast.Expr, known bool) {
-	for id := range all[*ast.Ident](e.decl) {
-		if e.info.Defs[id] != v {
-			continue
-		}
-		switch decl := e.parent[id].(type) {
-		case *ast.ValueSpec:
-			if len(decl.Values) == len(decl.Names) {
-				return decl.Values[slices.Index(decl.Names, id)], true
-			}
-			return nil, len(decl.Values) == 0
-		case *ast.AssignStmt:
-			if len(decl.Lhs) == len(decl.Rhs) {
-				return decl.Rhs[slices.Index(decl.Lhs, ast.Expr(id))], true
-			}
-		}
-	}
-	return nil, v.Kind() == types.ResultVar
-}

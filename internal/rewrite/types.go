@@ -70,6 +70,11 @@ func isSlice(t types.Type) bool {
 	return ok
 }
 
+func isPointer(t types.Type) bool {
+	_, ok := underlying[*types.Pointer](t)
+	return ok
+}
+
 func isError(t types.Type) bool {
 	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
 }

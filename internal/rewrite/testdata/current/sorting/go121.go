@@ -20,3 +20,15 @@ func sharedVariable(m map[string]int) (list []*int) {
 	}
 	return list
 }
+
+func sharedWithClosure(m map[string]int, register func(func() int)) {
+	for _, n := range m { // want SortKeys: the iterations share the variable n, and the body keeps a reference to it
+		register(func() int { return n })
+	}
+}
+
+func closureRunsAtOnce(m map[string]int) {
+	for _, n := range m { // want SortKeys
+		func() { fmt.Println(n) }()
+	}
+}

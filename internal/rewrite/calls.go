@@ -4,100 +4,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
-
-// isLocal reports whether v is a variable or parameter of the function being edited.
-func (e *editor) isLocal(v *types.Var) bool {
-	return v != nil && !v.IsField() && v.Kind() != types.PackageVar && within(v.Pos(), e.decl)
-}
-
-// written yields what the code under root assigns to, deletes from or takes
-// the address of. A declaration does not count.
-func (e *editor) written(root ast.Node) iter.Seq[ast.Expr] {
-	return func(yield func(ast.Expr) bool) {
-		for n := range ast.Preorder(root) {
-			for _, x := range e.writtenBy(n) {
-				if id, ok := x.(*ast.Ident); x == nil || ok && (e.info.Defs[id] != nil || id.Name == "_") {
-					continue
-				}
-				if !yield(ast.Unparen(x)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (e *editor) writtenBy(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		if _, isTypeSwitch := e.parent[n].(*ast.TypeSwitchStmt); !isTypeSwitch || n.Tok != token.DEFINE {
-			return n.Lhs
-		}
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{n.Key, n.Value}
-	case *ast.UnaryExpr:
-		if _, isLiteral := ast.Unparen(n.X).(*ast.CompositeLit); n.Op == token.AND && !isLiteral {
-			return []ast.Expr{n.X}
-		}
-	case *ast.CallExpr:
-		if e.callTo(n, "", "clear", "copy", "delete") != nil {
-			// Stands for an element of the operand.
-			return []ast.Expr{&ast.IndexExpr{X: n.Args[0], Index: n.Args[len(n.Args)-1]}}
-		}
-	}
-	return nil
-}
-
-// assigns reports whether the code under root may give the variable or field v
-// a new value. A store to an element of a map or slice leaves v as it is.
-func (e *editor) assigns(root ast.Node, v *types.Var) bool {
-	for x := range e.written(root) {
-		if index, ok := x.(*ast.IndexExpr); ok {
-			if _, isArray := underlying[*types.Array](e.info.TypeOf(index.X)); !isArray {
-				continue
-			}
-		}
-		if p := e.path(x); p != nil && p[len(p)-1] == v {
-			return true
-		}
-	}
-	return e.isLocal(v) && slices.ContainsFunc(e.uses(root, v), func(id *ast.Ident) bool { return e.addressTaken(id) })
-}
-
-// addressTaken reports whether x, or a part of it, is the operand of & or of a pointer method.
-func (e *editor) addressTaken(x ast.Expr) bool {
-	_, isPointer := underlying[*types.Pointer](e.info.TypeOf(x))
-	_, isArray := underlying[*types.Array](e.info.TypeOf(x))
-	switch p := e.parent[x].(type) {
-	case *ast.UnaryExpr:
-		return p.Op == token.AND
-	case *ast.ParenExpr:
-		return e.addressTaken(p)
-	case *ast.IndexExpr:
-		return p.X == x && isArray && e.addressTaken(p)
-	case *ast.SliceExpr:
-		return p.X == x && isArray
-	case *ast.SelectorExpr:
-		if p.X != x || isPointer {
-			return false
-		}
-		if method, ok := e.info.Uses[p.Sel].(*types.Func); ok {
-			_, byPointer := underlying[*types.Pointer](method.Signature().Recv().Type())
-			return byPointer
-		}
-		return e.addressTaken(p)
-	}
-	return false
-}
 
 // pureFunctions matches, by package, the functions that only compute a result.
 var pureFunctions = map[string]*regexp.Regexp{
