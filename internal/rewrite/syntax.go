@@ -38,7 +38,10 @@ func contains[N ast.Node](root ast.Node, match func(N) bool) bool {
 // ancestors yields the nodes that enclose n, innermost first.
 func (e *editor) ancestors(n ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
-		for p := e.parent[n]; p != nil && yield(p); p = e.parent[p] {
+		for p := e.parent[n]; p != nil; p = e.parent[p] {
+			if !yield(p) {
+				return
+			}
 		}
 	}
 }
