@@ -50,7 +50,7 @@ func (p *plan) add(arg string) error {
 	switch {
 	case err == nil && info.IsDir():
 		p.addLocal(arg, name, name)
-	case err == nil && strings.HasSuffix(arg, ".go"):
+	case err == nil && strings.HasSuffix(name, ".go"):
 		p.addFile(arg, name)
 	case err == nil && !isMetaPattern(arg):
 		return fmt.Errorf("%s is not a Go file, a folder or a package pattern", arg)
@@ -69,11 +69,20 @@ func (p *plan) add(arg string) error {
 	return nil
 }
 
+// abs spells a name from the working folder where it can, even if the name
+// reaches that folder another way, as /private/tmp does /tmp on macOS. With two
+// spellings, a package would be analysed and reported twice.
 func (p *plan) abs(arg string) string {
-	if filepath.IsAbs(arg) {
-		return filepath.Clean(arg)
+	if !filepath.IsAbs(arg) {
+		return filepath.Join(p.cfg.Dir, arg)
 	}
-	return filepath.Join(p.cfg.Dir, arg)
+	name := filepath.Clean(arg)
+	for dir := name; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if sameFile(dir, p.cfg.Dir) {
+			return filepath.Join(p.cfg.Dir, name[len(dir):])
+		}
+	}
+	return name
 }
 
 func isMetaPattern(arg string) bool {
@@ -203,4 +212,10 @@ func Within(dir, name string) bool {
 func isDir(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -20,6 +20,9 @@ type root struct {
 // A module that the workspace around it does not use is loaded on its own.
 func findRoot(dir string) root {
 	module := findUp(dir, "go.mod")
+	if sameFile(module, os.TempDir()) {
+		module = "" // the go command ignores a go.mod there
+	}
 	work := os.Getenv("GOWORK")
 	if work == "" || work == "auto" {
 		if work = findUp(dir, "go.work"); work != "" {
@@ -81,7 +84,7 @@ func workspaceOmits(workFile, module string) bool {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(filepath.Dir(workFile), dir)
 		}
-		if filepath.Clean(dir) == module {
+		if sameFile(dir, module) {
 			return false
 		}
 	}
