@@ -51,6 +51,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GOTOOLCHAIN", "local")
 			env.Setenv("MAPMUTCHECK_CACHE", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("SYSTEM_TEMP", os.TempDir())
 			env.Setenv("TOOL", tool)
 			return nil
 		},
@@ -65,7 +66,7 @@ func TestScripts(t *testing.T) {
 }
 
 // exits STATUS ARG... runs mapmutcheck and checks its exit status, and that it
-// leaves no temporary files.
+// leaves nothing in the temporary folder that testscript gives it.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	status := 0
 	err := ts.Exec(ts.Getenv("TOOL"), args[1:]...)
@@ -77,7 +78,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
-	if left, _ := os.ReadDir(ts.Getenv("TMPDIR")); len(left) > 0 {
+	if left, _ := os.ReadDir(filepath.Join(ts.Getenv("WORK"), ".tmp")); len(left) > 0 {
 		ts.Fatalf("temporary files were left: %v", left)
 	}
 }

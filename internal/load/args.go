@@ -150,6 +150,10 @@ func (p *plan) addFile(arg, file string) {
 			}
 		}
 	}
+	if r.module && isFence(filepath.Join(r.dir, "go.mod")) {
+		p.notes = append(p.notes, arg+": skipped: an empty go.mod keeps it out of the build")
+		return
+	}
 	if !r.module && os.Getenv("GO111MODULE") != "off" {
 		p.addLooseFile(arg, file)
 		return
