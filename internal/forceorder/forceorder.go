@@ -13,6 +13,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
@@ -69,6 +70,9 @@ func (c *command) run(ctx context.Context) (status int, err error) {
 	if c.tempDir, err = os.MkdirTemp("", "mapmutcheck-"); err != nil {
 		return exitTrouble, fmt.Errorf("cannot create a temporary folder: %w", err)
 	}
+	if !filepath.IsAbs(c.tempDir) { // tests run in other folders
+		c.tempDir = filepath.Join(c.dir, c.tempDir)
+	}
 	defer os.RemoveAll(c.tempDir)
 
 	listed, err := c.prepare(ctx)
@@ -92,15 +96,19 @@ func (c *command) prepare(ctx context.Context) (listed []*gotest.Package, err er
 	if c.goCmd, err = gotest.Open(ctx, c.opts.flags); err != nil {
 		return nil, err
 	}
-	c.console.progress("compiling packages")
-	if listed, err = c.goCmd.List(ctx, c.opts.patterns); err != nil {
+	c.console.progress("listing packages")
+	if listed, err = c.goCmd.List(ctx, c.opts.patterns, false); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(listed, (*gotest.Package).IsRoot) {
 		return nil, fmt.Errorf("%q matched no packages", c.opts.patterns)
 	}
-	c.console.progress("finding map loops")
-	if c.overlay, err = instrument.Packages(listed, c.goCmd.Arch, c.tempDir); err != nil {
+	compile := func() (_ []*gotest.Package, err error) {
+		c.console.progress("compiling packages to find their map loops")
+		listed, err = c.goCmd.List(ctx, c.opts.patterns, true) // now with the compiler's errors
+		return listed, err
+	}
+	if c.overlay, err = instrument.Packages(c.goCmd, listed, compile, c.tempDir); err != nil {
 		return nil, err
 	}
 	for _, file := range c.overlay.Embedded {

@@ -74,11 +74,21 @@ func (s *Suite) Judge(ctx context.Context, orders []ordered.Order) (*Result, err
 	var rounds rounds
 	for i, order := range orders {
 		s.Progress(fmt.Sprintf("order %d of %d, %v", i+1, len(orders), order))
-		r, err := s.round(ctx, s.Binary, order, i == 0)
+		var (
+			r   *round
+			err error
+		)
+		if i > 0 && len(rounds.suspects()) == 0 {
+			r, err = s.quickRound(ctx, order)
+		} else {
+			r, err = s.round(ctx, s.Binary, order, i == 0)
+		}
 		if err != nil {
 			return nil, err
 		}
-		rounds = append(rounds, r)
+		if r != nil {
+			rounds = append(rounds, r)
+		}
 	}
 	result := &Result{Tests: rounds.countTests(), Loops: len(loopsOf(rounds[0].visits))}
 

@@ -62,16 +62,44 @@ type round struct {
 	visits   []ordered.Visit
 }
 
-// round runs all the tests. When one brings the process down, the rest go on in
-// another.
-func (s *Suite) round(ctx context.Context, binary *gotest.Binary, order ordered.Order, traced bool) (*round, error) {
-	r := &round{
+func newRound(order ordered.Order) *round {
+	return &round{
 		order:   order,
 		status:  make(map[string]gotest.Status),
 		outputs: make(map[string]string),
 		crashed: make(map[string]bool),
 		hung:    make(map[string]bool),
 	}
+}
+
+// quickRound is for when every test has been seen to pass, so that only a failure
+// is news. It returns nil if there is none.
+func (s *Suite) quickRound(ctx context.Context, order ordered.Order) (*round, error) {
+	run, _, err := s.run(ctx, s.Binary.Quiet(), s.Flags, ordered.Plan{Order: order}, false)
+	if err != nil || run.OK {
+		return nil, err
+	}
+	s.hung = s.hung || run.TimedOut
+	r, err := s.round(ctx, s.Binary, order, false)
+	if err != nil {
+		return nil, err
+	}
+	// A failure that did not happen again must not be forgotten for that.
+	if len(r.failures) == 0 {
+		r.add(run)
+	}
+	for _, test := range run.Leaves(gotest.Failed) {
+		if r.status[test] != gotest.Failed {
+			r.fail(test, run)
+		}
+	}
+	return r, nil
+}
+
+// round runs all the tests. When one brings the process down, the rest go on in
+// another.
+func (s *Suite) round(ctx context.Context, binary *gotest.Binary, order ordered.Order, traced bool) (*round, error) {
+	r := newRound(order)
 	runOnce := func(flags *gotest.Flags) (*gotest.Run, error) {
 		if s.hung && s.calm > 0 {
 			flags = hangLimit(flags, s.calm)

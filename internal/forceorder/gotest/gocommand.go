@@ -15,14 +15,15 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
 
 // A Go is the go command, as it is set up in the working folder.
 type Go struct {
-	Flags *Flags // the user's, over those in GOFLAGS
-	Arch  string
+	Flags         *Flags // the user's, over those in GOFLAGS
+	Arch, Version string
 
 	root, exeSuffix string
 }
@@ -43,7 +44,7 @@ func Open(ctx context.Context, flags *Flags) (*Go, error) {
 	if flags, err = flags.withDefaults(env.GOFLAGS); err != nil {
 		return nil, err
 	}
-	return &Go{Flags: flags, Arch: env.GOARCH, root: env.GOROOT, exeSuffix: env.GOEXE}, nil
+	return &Go{Flags: flags, Arch: env.GOARCH, Version: env.GOVERSION, root: env.GOROOT, exeSuffix: env.GOEXE}, nil
 }
 
 func goCommand(ctx context.Context, args ...string) ([]byte, error) {
@@ -67,7 +68,8 @@ func goCommand(ctx context.Context, args ...string) ([]byte, error) {
 // a test has an ImportPath like "p [p.test]".
 type Package struct {
 	ImportPath, Name, Dir, ForTest string
-	Export, BuildID                string
+	Export                         string // the file that holds its types, if it was compiled
+	Imports                        []string
 	DepOnly                        bool
 	Module                         *Module
 	ImportMap                      map[string]string
@@ -122,11 +124,11 @@ func (p *Package) IsUsers() bool {
 }
 
 // List returns the packages that patterns name, their tests, and all that those
-// import, each compiled so that its types can be read.
-func (g *Go) List(ctx context.Context, patterns []string) ([]*Package, error) {
+// import. If export is set it compiles them, so that their types can be read.
+func (g *Go) List(ctx context.Context, patterns []string, export bool) ([]*Package, error) {
 	args := []string{
-		"list", "-e", "-deps", "-test", "-export",
-		"-json=ImportPath,Name,Dir,ForTest,Export,BuildID,DepOnly,Module,ImportMap,GoFiles,CgoFiles," +
+		"list", "-e", "-deps", "-test", "-export=" + strconv.FormatBool(export),
+		"-json=ImportPath,Name,Dir,ForTest,Export,Imports,DepOnly,Module,ImportMap,GoFiles,CgoFiles," +
 			"TestGoFiles,XTestGoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Error,DepsErrors",
 	}
 	args = append(append(args, g.Flags.args(forBuild, "-")...), "--")

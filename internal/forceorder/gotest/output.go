@@ -118,6 +118,7 @@ type parser struct {
 	current  string   // the test that is printing
 	failing  []string // the tests named by the latest unbroken series of FAIL lines
 	crashing bool
+	quiet    bool // the output is that of a run without -test.v, and has no markers
 }
 
 func newParser() *parser { return &parser{run: &Run{tests: map[string]*test{"": {}}}} }
@@ -152,9 +153,9 @@ func (p *parser) finish() *Run {
 }
 
 func (p *parser) line(line string) {
-	if line[0] == marker {
-		printer := p.current
-		if line = line[1:]; p.framing(strings.TrimSpace(line)) {
+	line, marked := strings.CutPrefix(line, string(rune(marker)))
+	if marked || p.quiet {
+		if printer := p.current; p.framing(strings.TrimSpace(line)) {
 			p.disownCrash(printer)
 			return
 		}

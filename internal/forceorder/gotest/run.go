@@ -14,6 +14,15 @@ import (
 type Binary struct {
 	File        string
 	dir, goroot string
+	quiet       bool
+}
+
+// Quiet returns a binary whose runs tell only of the tests that say that they
+// failed. For short tests that takes half the time.
+func (b *Binary) Quiet() *Binary {
+	quiet := *b
+	quiet.quiet = true
+	return &quiet
 }
 
 // gracePeriod is how long a binary has to enforce its own timeout. It cannot if
@@ -30,13 +39,17 @@ func (b *Binary) Run(ctx context.Context, flags *Flags, env ...string) (*Run, er
 		limited, cancel = context.WithTimeout(ctx, timeout+max(timeout/10, gracePeriod))
 		defer cancel()
 	}
-	args := append([]string{"-test.paniconexit0", "-test.v=test2json"}, flags.With("timeout", timeout.String()).args(forBinary, "-test.")...)
+	args := append([]string{"-test.paniconexit0"}, flags.With("timeout", timeout.String()).args(forBinary, "-test.")...)
+	if !b.quiet {
+		args = append(args, "-test.v=test2json")
+	}
 	cmd := exec.CommandContext(limited, b.File, append(args, flags.custom...)...)
 	cmd.Dir = b.dir
 	cmd.Env = append(cmd.Environ(), "PATH="+filepath.Join(b.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	cmd.Env = append(cmd.Env, env...)
 	cmd.WaitDelay = gracePeriod // a process that a test left behind may hold the pipe open
 	parser := newParser()
+	parser.quiet = b.quiet
 	cmd.Stdout, cmd.Stderr = parser, parser
 
 	start := time.Now()

@@ -23,6 +23,7 @@ import (
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
+	"honnef.co/go/tools/lintcmd/cache"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
@@ -46,7 +47,7 @@ type Overlay struct {
 	Embedded []string        // files with loops that are left alone, since tests can read their text
 }
 
-// A sourceFile is a Go file, before or after its loops are put under control.
+// A sourceFile is a Go file with its loops under control.
 type sourceFile struct {
 	Path  string
 	Text  []byte
@@ -54,35 +55,18 @@ type sourceFile struct {
 }
 
 // Packages writes into dir an overlay for those of the listed packages that are
-// the user's own.
-func Packages(listed []*gotest.Package, arch, dir string) (*Overlay, error) {
-	exports := make(map[string]string)
+// the user's own. If it needs types it calls compile, which lists the packages
+// again with their export data. A package that does not compile is left alone.
+func Packages(goCmd *gotest.Go, listed []*gotest.Package, compile func() ([]*gotest.Package, error), dir string) (*Overlay, error) {
 	embedded := make(map[string]bool)
 	for _, p := range listed {
-		exports[p.ImportPath] = p.Export
 		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
 			embedded[filepath.Join(p.Dir, name)] = true
 		}
 	}
-
 	packages := usersPackages(listed)
-	rewritten := make([][]sourceFile, len(packages))
-	store := openStore()
-	defer store.trim()
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range packages {
-		group.Go(func() error {
-			sources, err := readSources(p)
-			if err == nil {
-				rewritten[i], err = store.rewritten(p, sources, func() ([]sourceFile, error) {
-					return rewritePackage(p, sources, exports, arch)
-				})
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	rewritten, err := rewriteAll(goCmd, packages, listed, compile)
+	if err != nil {
 		return nil, err
 	}
 
@@ -106,38 +90,78 @@ func Packages(listed []*gotest.Package, arch, dir string) (*Overlay, error) {
 	return overlay, writeOverlay(overlay.File, sources)
 }
 
-// usersPackages picks one variant of each package that compiles: the one with
-// its own test files, if there is one.
+// usersPackages picks one variant of each package: the one with its own
+// test files, if there is one.
 func usersPackages(listed []*gotest.Package) []*gotest.Package {
 	byPath := make(map[string]*gotest.Package)
 	for _, p := range listed {
-		if p.IsUsers() && !p.IsTestMain() && p.Export != "" && (byPath[p.Path()] == nil || p.ForTest == p.Path()) {
+		if p.IsUsers() && !p.IsTestMain() && p.Error == nil && (byPath[p.Path()] == nil || p.ForTest == p.Path()) {
 			byPath[p.Path()] = p
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b *gotest.Package) int { return cmp.Compare(a.Path(), b.Path()) })
 }
 
-func readSources(p *gotest.Package) ([]sourceFile, error) {
-	var sources []sourceFile
-	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
-		path := filepath.Join(p.Dir, name)
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, sourceFile{Path: path, Text: text})
+// rewriteAll returns the rewritten files of each of the packages.
+func rewriteAll(goCmd *gotest.Go, packages, listed []*gotest.Package, compile func() ([]*gotest.Package, error)) ([][]sourceFile, error) {
+	store := openStore(goCmd.Version + " " + goCmd.Arch)
+	defer store.trim()
+	g := &graph{make(map[string]*gotest.Package), make(map[string][]byte), make(map[string]cache.ActionID), store.salt}
+	for _, p := range listed {
+		g.packages[p.ImportPath] = p
 	}
-	return sources, nil
+	for _, p := range packages {
+		for _, file := range goFiles(p) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				return nil, err
+			}
+			g.texts[file] = text
+		}
+	}
+
+	rewritten := make([][]sourceFile, len(packages))
+	var missing []int
+	for i, p := range packages {
+		var ok bool
+		if rewritten[i], ok = store.get(g.key(p.ImportPath)); !ok {
+			missing = append(missing, i)
+		}
+	}
+	if len(missing) == 0 {
+		return rewritten, nil
+	}
+
+	compiled, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	exports := make(map[string]string)
+	for _, p := range compiled {
+		exports[p.ImportPath] = p.Export
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, i := range missing {
+		if p := packages[i]; exports[p.ImportPath] != "" {
+			group.Go(func() (err error) {
+				if rewritten[i], err = rewritePackage(p, g.texts, exports, goCmd.Arch); err == nil {
+					store.put(g.keys[p.ImportPath], rewritten[i])
+				}
+				return err
+			})
+		}
+	}
+	return rewritten, group.Wait()
 }
 
 // rewritePackage returns the files that have map loops. Exports gives the file
 // that holds each listed package's types.
-func rewritePackage(p *gotest.Package, sources []sourceFile, exports map[string]string, arch string) ([]sourceFile, error) {
+func rewritePackage(p *gotest.Package, texts map[string][]byte, exports map[string]string, arch string) ([]sourceFile, error) {
 	fset := token.NewFileSet()
 	var files []*ast.File
-	for _, source := range sources {
-		file, err := parser.ParseFile(fset, source.Path, source.Text, parser.ParseComments|parser.SkipObjectResolution)
+	for _, name := range goFiles(p) {
+		file, err := parser.ParseFile(fset, name, texts[name], parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
@@ -168,10 +192,11 @@ func rewritePackage(p *gotest.Package, sources []sourceFile, exports map[string]
 	}
 
 	var rewritten []sourceFile
-	for i, file := range files {
-		r := rewriter{pkg: pkg, info: info, syntax: file, file: fset.File(file.FileStart), source: sources[i].Text}
+	for _, file := range files {
+		lines := fset.File(file.FileStart)
+		r := rewriter{pkg: pkg, info: info, syntax: file, file: lines, source: texts[lines.Name()]}
 		if source := r.rewrite(p.Module.Path + "/" + orderedDir); source != nil {
-			rewritten = append(rewritten, sourceFile{r.file.Name(), source, r.loops})
+			rewritten = append(rewritten, sourceFile{lines.Name(), source, r.loops})
 		}
 	}
 	return rewritten, nil
