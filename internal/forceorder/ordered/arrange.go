@@ -45,6 +45,8 @@ func arrange(loop string, e entries) arrangement {
 	a := ascending(e)
 	order := current.orderOf(loop, a.keySet)
 	switch order.Kind {
+	case unforced:
+		slices.SortFunc(a.ranks, func(a, b rank) int { return a.index - b.index })
 	case Ascending:
 	case Descending:
 		slices.Reverse(a.ranks)

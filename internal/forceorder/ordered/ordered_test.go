@@ -68,6 +68,18 @@ func TestShufflesReachEveryOrder(t *testing.T) {
 	}
 }
 
+func TestNoPlanLeavesOrderToGo(t *testing.T) {
+	t.Setenv(PlanEnv, "")
+	use(t, planFromEnv().Order)
+	firsts := make(map[int]bool)
+	for range 1000 {
+		firsts[KeySlice("loop", map[int]bool{1: true, 2: true})[0]] = true
+	}
+	if len(firsts) != 2 {
+		t.Errorf("only %v came first", firsts)
+	}
+}
+
 func TestLoopThatAlwaysAddsEnds(t *testing.T) {
 	use(t, Order{Kind: Descending})
 	m, visited := map[string]bool{"": true}, 0

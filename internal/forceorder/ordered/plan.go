@@ -31,6 +31,9 @@ const (
 	Reshuffle
 )
 
+// unforced leaves the keys in the order that Go gave them.
+const unforced Kind = -1
+
 var kindNames = []string{"ascending", "descending", "insertion", "shuffle", "reshuffle"}
 
 // An Order says how a loop visits its keys. It is written as "descending" or
@@ -78,12 +81,12 @@ type Plan struct {
 // current is read at start-up because tests may clear their environment.
 var current = planFromEnv()
 
-// planFromEnv falls back on the ascending order, as in a copy of the test binary
-// that a test starts with an environment of its own.
+// planFromEnv finds no plan in a copy of the test binary that a test starts with
+// an environment of its own. Fixing an order there would hide its flaws.
 func planFromEnv() Plan {
 	var p Plan
 	if err := json.Unmarshal([]byte(os.Getenv(PlanEnv)), &p); err != nil {
-		return Plan{}
+		return Plan{Order: Order{Kind: unforced}}
 	}
 	return p
 }
