@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
-	"io"
 	"os"
 	"os/exec"
 	"path"
@@ -123,11 +122,14 @@ func (p *Package) IsUsers() bool {
 	return m != nil && m.Dir != "" && (m.Main || m.Replace != nil && m.Replace.Version == "")
 }
 
+// noPGO keeps a default.pgo file from having every import compiled again.
+const noPGO = "-pgo=off"
+
 // List returns the packages that patterns name, their tests, and all that those
 // import. If export is set it compiles them, so that their types can be read.
 func (g *Go) List(ctx context.Context, patterns []string, export bool) ([]*Package, error) {
 	args := []string{
-		"list", "-e", "-deps", "-test", "-export=" + strconv.FormatBool(export),
+		"list", noPGO, "-e", "-deps", "-test", "-export=" + strconv.FormatBool(export),
 		"-json=ImportPath,Name,Dir,ForTest,Export,Imports,DepOnly,Module,ImportMap,GoFiles,CgoFiles," +
 			"TestGoFiles,XTestGoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Error,DepsErrors",
 	}
@@ -137,15 +139,14 @@ func (g *Go) List(ctx context.Context, patterns []string, export bool) ([]*Packa
 		return nil, err
 	}
 	var packages []*Package
-	for decoder := json.NewDecoder(bytes.NewReader(out)); ; {
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		p := new(Package)
-		if err := decoder.Decode(p); errors.Is(err, io.EOF) {
-			return packages, nil
-		} else if err != nil {
+		if err := decoder.Decode(p); err != nil {
 			return nil, fmt.Errorf("cannot read the output of go list: %w", err)
 		}
 		packages = append(packages, p)
 	}
+	return packages, nil
 }
 
 var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9][0-9]+)$`)
@@ -160,7 +161,7 @@ func (p *Package) BinaryName() string {
 // does not build has a nil binary, and the error says why.
 func (g *Go) Build(ctx context.Context, packages []*Package, overlay, dir string) ([]*Binary, error) {
 	// go vet cannot enter a folder that exists only in the overlay.
-	args := []string{"test", "-c", "-vet=off", "-o", dir + string(filepath.Separator), "-overlay=" + overlay}
+	args := []string{"test", "-c", noPGO, "-vet=off", "-o", dir + string(filepath.Separator), "-overlay=" + overlay}
 	// go test links without debug information, in half the time, but not with -c.
 	args = append(args, "-ldflags=-s -w")
 	for _, arg := range g.Flags.args(forBuild, "-") {

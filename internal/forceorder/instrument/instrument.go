@@ -143,14 +143,20 @@ func rewriteAll(goCmd *gotest.Go, packages, listed []*gotest.Package, compile fu
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, i := range missing {
-		if p := packages[i]; exports[p.ImportPath] != "" {
-			group.Go(func() (err error) {
-				if rewritten[i], err = rewritePackage(p, g.texts, exports, goCmd.Arch); err == nil {
-					store.put(g.keys[p.ImportPath], rewritten[i])
-				}
-				return err
-			})
+		p := packages[i]
+		if exports[p.ImportPath] == "" {
+			p = g.packages[p.Path()] // its tests do not compile, but others may import it
 		}
+		if p == nil || exports[p.ImportPath] == "" {
+			continue
+		}
+		key := g.key(p.ImportPath)
+		group.Go(func() (err error) {
+			if rewritten[i], err = rewritePackage(p, g.texts, exports, goCmd.Arch); err == nil {
+				store.put(key, rewritten[i])
+			}
+			return err
+		})
 	}
 	return rewritten, group.Wait()
 }

@@ -5,13 +5,15 @@ package ordered
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 )
 
 const (
-	maxVisitsPerLoop = 500
-	maxKeysPerVisit  = 12
+	maxKeySetsPerLoop  = 500
+	maxVisitsPerKeySet = 4
+	maxKeysPerVisit    = 12
 )
 
 // A Visit records the order chosen for one run of a loop.
@@ -29,7 +31,7 @@ func (v Visit) Target() string { return v.Loop + "#" + strconv.FormatUint(v.KeyS
 
 var traced struct {
 	sync.Mutex
-	orders map[string]map[uint64]bool // by loop
+	orders map[string]map[uint64][]uint64 // hashes, by loop and key set
 }
 
 // trace records a visit unless the same one has been recorded. Each is written at
@@ -46,16 +48,17 @@ func trace(loop string, e entries, a arrangement, keySet uint64, added bool) {
 	traced.Lock()
 	defer traced.Unlock()
 	if traced.orders == nil {
-		traced.orders = make(map[string]map[uint64]bool)
+		traced.orders = make(map[string]map[uint64][]uint64)
 	}
 	if traced.orders[loop] == nil {
-		traced.orders[loop] = make(map[uint64]bool)
+		traced.orders[loop] = make(map[uint64][]uint64)
 	}
-	seen := traced.orders[loop]
-	if seen[order] || len(seen) >= maxVisitsPerLoop {
+	keySets := traced.orders[loop]
+	seen := keySets[keySet]
+	if slices.Contains(seen, order) || len(seen) == maxVisitsPerKeySet || seen == nil && len(keySets) == maxKeySetsPerLoop {
 		return
 	}
-	seen[order] = true
+	keySets[keySet] = append(seen, order)
 
 	visit := Visit{Loop: loop, KeySet: keySet, Len: e.len, Added: added, Unrepeatable: a.unrepeatable}
 	for _, r := range a.ranks[:min(e.len, maxKeysPerVisit)] {
