@@ -104,7 +104,7 @@ func (s *Suite) round(ctx context.Context, binary *gotest.Binary, order ordered.
 		if s.hung && s.calm > 0 {
 			flags = hangLimit(flags, s.calm)
 		}
-		run, visits, err := s.run(ctx, binary, flags, ordered.Plan{Order: order}, traced)
+		run, visits, err := s.run(ctx, binary, flags, ordered.Plan{Order: order, Brief: true}, traced)
 		if err != nil {
 			return nil, err
 		}

@@ -76,6 +76,8 @@ type Plan struct {
 	// Trace names a file to append each distinct [Visit] to. Tracing takes a
 	// lock, which can hide a race from the race detector.
 	Trace string `json:",omitempty"`
+	// Brief limits the trace to which loops ran, and which met unrepeatable keys.
+	Brief bool `json:",omitempty"`
 }
 
 // current is read at start-up because tests may clear their environment.

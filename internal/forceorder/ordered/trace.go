@@ -40,9 +40,16 @@ func trace(loop string, e entries, a arrangement, keySet uint64, added bool) {
 	if current.Trace == "" || e.len == 0 {
 		return
 	}
-	order := keySet
-	for _, r := range a.ranks {
-		order = mix(hashText(order^r.number, r.text))
+	var order uint64
+	if current.Brief {
+		// All of a loop's visits count as the same, but for this one difference.
+		if keySet = 0; a.unrepeatable {
+			keySet = 1
+		}
+	} else {
+		for _, r := range a.ranks {
+			order = mix(hashText(order^r.number, r.text))
+		}
 	}
 
 	traced.Lock()
