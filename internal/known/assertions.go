@@ -1,0 +1,191 @@
+package known
+
+import (
+	"go/types"
+	"strings"
+)
+
+// A Claim is what an assertion says about a value.
+type Claim int
+
+// The claims. An assertion with no row claims nothing that order can upset.
+const (
+	NoClaim      Claim = iota
+	Equals             // it equals the other operand, in order
+	SameElements       // it has the other operand's elements, in any order
+	HasLength          // its length is the other operand
+	Includes           // it holds the other operand as a key, element or substring
+	Excludes           // it does not
+	IsEmpty            // it is empty, zero or nil
+	IsTrue
+	IsFalse
+	Fails        // it is an error
+	Succeeds     // it is no error
+	ErrorIs      // it is an error whose text is the other operand
+	ErrorMention // it is an error whose text includes the other operand
+)
+
+// claims is keyed by package and function name. Methods share the row of the
+// function, with their receiver in place of its *testing.T.
+var claims = map[string]Claim{
+	testify + ".Equal":               Equals,
+	testify + ".EqualValues":         Equals,
+	testify + ".EqualExportedValues": Equals,
+	testify + ".Exactly":             Equals,
+	testify + ".Same":                Equals,
+	testify + ".JSONEq":              Equals,
+	testify + ".YAMLEq":              Equals,
+	testify + ".ElementsMatch":       SameElements,
+	testify + ".Len":                 HasLength,
+	testify + ".Contains":            Includes,
+	testify + ".NotContains":         Excludes,
+	testify + ".Empty":               IsEmpty,
+	testify + ".Zero":                IsEmpty,
+	testify + ".Nil":                 IsEmpty,
+	testify + ".True":                IsTrue,
+	testify + ".False":               IsFalse,
+	testify + ".Error":               Fails,
+	testify + ".ErrorIs":             Fails,
+	testify + ".ErrorAs":             Fails,
+	testify + ".NoError":             Succeeds,
+	testify + ".EqualError":          ErrorIs,
+	testify + ".ErrorContains":       ErrorMention,
+
+	gotestTools + ".Equal":         Equals,
+	gotestTools + ".DeepEqual":     Equals,
+	gotestTools + ".Assert":        IsTrue,
+	gotestTools + ".Check":         IsTrue,
+	gotestTools + ".NilError":      Succeeds,
+	gotestTools + ".ErrorIs":       Fails,
+	gotestTools + ".Error":         ErrorIs,
+	gotestTools + ".ErrorContains": ErrorMention,
+
+	"github.com/shoenig/test.Eq":      Equals,
+	"github.com/shoenig/test/must.Eq": Equals,
+}
+
+// comparisons is like claims, for functions that take no *testing.T.
+var comparisons = map[string]Claim{
+	gotestTools + "/cmp.Equal":         Equals,
+	gotestTools + "/cmp.DeepEqual":     Equals,
+	gotestTools + "/cmp.Len":           HasLength,
+	gotestTools + "/cmp.Contains":      Includes,
+	gotestTools + "/cmp.Error":         ErrorIs,
+	gotestTools + "/cmp.ErrorContains": ErrorMention,
+}
+
+// AssertionOf returns what fn claims, and the number of its first operand. The
+// second operand, if any, follows it.
+func AssertionOf(fn *types.Func) (claim Claim, operand int) {
+	name := packagePath(fn.Pkg()) + "." + fn.Name()
+	if claim, ok := claims[name]; ok {
+		return claim, 1
+	}
+	if claim, ok := claims[strings.TrimSuffix(name, "f")]; ok {
+		return claim, 1
+	}
+	return comparisons[name], 0
+}
+
+// InAssertionLibrary reports whether fn belongs to a library whose functions
+// only judge their arguments.
+func InAssertionLibrary(fn *types.Func) bool {
+	return assertionLibraries[packagePath(fn.Pkg())]
+}
+
+var assertionLibraries = setOf(
+	"", "testing "+testify+" "+gomega+" "+gotestTools+" "+gotestTools+"/cmp",
+	"github.com/shoenig/", "test test/must",
+)
+
+// ExpectOperand returns the argument that gomega's Expect is about.
+func ExpectOperand(fn *types.Func) (int, bool) {
+	if packagePath(fn.Pkg()) != gomega {
+		return 0, false
+	}
+	operand := 0
+	if isMethod(fn) {
+		operand++
+	}
+	switch fn.Name() {
+	case "Expect", "Ω":
+		return operand, true
+	case "ExpectWithOffset":
+		return operand + 1, true
+	}
+	return 0, false
+}
+
+// Expectations maps the methods that apply a gomega matcher to whether the
+// matcher has to match.
+var Expectations = map[string]bool{
+	gomega + ".Assertion.To":        true,
+	gomega + ".Assertion.Should":    true,
+	gomega + ".Assertion.ToNot":     false,
+	gomega + ".Assertion.NotTo":     false,
+	gomega + ".Assertion.ShouldNot": false,
+}
+
+// A Matcher holds what a gomega matcher claims, as it stands and negated.
+type Matcher struct{ Claim, Negated Claim }
+
+// Matchers holds gomega's matchers.
+var Matchers = map[string]Matcher{
+	gomega + ".Equal":             {Claim: Equals},
+	gomega + ".BeEquivalentTo":    {Claim: Equals},
+	gomega + ".BeComparableTo":    {Claim: Equals},
+	gomega + ".BeIdenticalTo":     {Claim: Equals},
+	gomega + ".MatchJSON":         {Claim: Equals},
+	gomega + ".MatchYAML":         {Claim: Equals},
+	gomega + ".HaveExactElements": {Claim: Equals},
+	gomega + ".ConsistOf":         {Claim: SameElements},
+	gomega + ".HaveLen":           {Claim: HasLength},
+	gomega + ".HaveKey":           {Includes, Excludes},
+	gomega + ".HaveKeyWithValue":  {Includes, Excludes},
+	gomega + ".ContainElement":    {Includes, Excludes},
+	gomega + ".ContainSubstring":  {Includes, Excludes},
+	gomega + ".BeEmpty":           {Claim: IsEmpty},
+	gomega + ".BeNil":             {Claim: IsEmpty},
+	gomega + ".BeTrue":            {IsTrue, IsFalse},
+	gomega + ".BeFalse":           {IsFalse, IsTrue},
+	gomega + ".HaveOccurred":      {Fails, Succeeds},
+	gomega + ".Succeed":           {Succeeds, Fails},
+	gomega + ".MatchError":        {Claim: ErrorIs},
+}
+
+// NotMatcher names gomega's negation.
+const NotMatcher = gomega + ".Not"
+
+// Diffs holds the comparisons whose result is empty for equal operands.
+var Diffs = setOf(goCmp+".", "Diff", "bytes.", "Compare", "slices.", "Compare")
+
+// TakesOptions holds the comparisons whose last argument is a list of go-cmp
+// options.
+var TakesOptions = setOf(
+	goCmp+".", "Diff Equal",
+	gotestTools, ".DeepEqual /cmp.DeepEqual",
+	gomega+".", "BeComparableTo",
+	"github.com/shoenig/", "test.Eq test/must.Eq",
+)
+
+// OrderedOptions holds the go-cmp options that leave the order of every list
+// significant. Any other option may sort or skip one.
+var OrderedOptions = setOf(
+	goCmp+"/cmpopts.", "EquateEmpty EquateErrors EquateNaNs EquateApprox EquateApproxTime EquateComparable",
+	goCmp+".", "AllowUnexported",
+	"google.golang.org/protobuf/testing/protocmp.", "Transform",
+)
+
+// FailsTest reports whether a call of fn marks the running test as failed.
+func FailsTest(fn *types.Func) bool {
+	switch packagePath(fn.Pkg()) {
+	case "testing":
+		return startsWithWord(fn.Name(), "error", "fatal", "fail")
+	case testify, "github.com/onsi/ginkgo/v2":
+		return startsWithWord(fn.Name(), "fail")
+	}
+	return false
+}
+
+// Subtests holds the functions that run their argument as a test of its own.
+var Subtests = setOf("testing.", "T.Run B.Run", "github.com/stretchr/testify/suite.", "Suite.Run")

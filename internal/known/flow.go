@@ -1,0 +1,193 @@
+package known
+
+import (
+	"go/types"
+	"strings"
+)
+
+// A Sort describes a function that sorts its argument 0.
+type Sort struct {
+	Comparator int  // the argument that compares elements; 0 if they are ordered by nature
+	Interface  bool // argument 0 is a sort.Interface
+	Copy       bool // it returns a sorted copy and leaves the argument alone
+}
+
+// Sorts holds the sorting functions.
+var Sorts = map[string]Sort{
+	"sort.Strings":            {},
+	"sort.Ints":               {},
+	"sort.Float64s":           {},
+	"sort.StringSlice.Sort":   {},
+	"sort.IntSlice.Sort":      {},
+	"sort.Float64Slice.Sort":  {},
+	"sort.Slice":              {Comparator: 1},
+	"sort.SliceStable":        {Comparator: 1},
+	"sort.Sort":               {Interface: true},
+	"sort.Stable":             {Interface: true},
+	"container/heap.Init":     {Interface: true},
+	"slices.Sort":             {},
+	"slices.SortFunc":         {Comparator: 1},
+	"slices.SortStableFunc":   {Comparator: 1},
+	"slices.Sorted":           {Copy: true},
+	"slices.SortedFunc":       {Comparator: 1, Copy: true},
+	"slices.SortedStableFunc": {Comparator: 1, Copy: true},
+}
+
+// SoundsLikeSort reports whether fn's name says that it puts things in order.
+// That is reason enough to keep quiet by default, though it proves nothing.
+func SoundsLikeSort(fn *types.Func) bool {
+	name := strings.ToLower(fn.Name())
+	return strings.Contains(name, "sort") && !strings.Contains(name, "unsort") ||
+		startsWithWord(fn.Name(), "shuffle", "canonicalize", "normalize")
+}
+
+// Views holds the functions whose result stands for their argument 0: what is
+// written to, or done with, the one happens to the other.
+var Views = setOf(
+	"sort.", "Reverse",
+	"reflect.", "ValueOf Indirect",
+	"reflect.Value.", "Interface Elem MapRange",
+	"bufio.", "NewWriter NewWriterSize NewReader",
+	"bytes.", "NewReader NewBuffer NewBufferString",
+	"strings.", "NewReader",
+	"compress/gzip.", "NewWriter",
+	"archive/tar.", "NewWriter",
+	"encoding/csv.", "NewWriter",
+	"encoding/gob.", "NewEncoder",
+	"encoding/json.", "NewEncoder",
+	"encoding/xml.", "NewEncoder",
+	yaml+".", "NewEncoder",
+	"text/tabwriter.", "NewWriter",
+)
+
+// Copies holds the functions whose result has the contents, in the same or in
+// reverse order, of their arguments.
+var Copies = setOf(
+	"slices.", "All Values Backward Collect AppendSeq Clone Clip Grow Compact CompactFunc Delete DeleteFunc Insert",
+	"maps.", "Clone",
+	"bytes.", "Clone",
+	proto+".", "Clone",
+)
+
+// IsCopy reports whether fn is in Copies or is a DeepCopy method.
+func IsCopy(fn *types.Func, name string) bool {
+	return Copies[name] || isMethod(fn) && fn.Name() == "DeepCopy"
+}
+
+// Splits holds the functions that cut a text into a list.
+var Splits = setOf(
+	"strings.", "Split SplitAfter SplitN Fields SplitSeq FieldsSeq Lines",
+	"bytes.", "Split Fields",
+)
+
+// renderers make a text or an error that spells out all their arguments.
+// They sort map keys, so only the order of lists and texts survives.
+var renderers = setOf(
+	"fmt.", "Sprint Sprintf Sprintln Append Appendf Appendln Errorf",
+	"strings.", "Join",
+	"bytes.", "Join",
+	"path.", "Join",
+	"path/filepath.", "Join",
+	"errors.", "New Join",
+	"github.com/pkg/errors.", "New Errorf Wrap Wrapf WithMessage WithStack",
+	"strings.Builder.", "String",
+	"bytes.Buffer.", "String Bytes",
+	".error.", "Error",
+	"encoding/json.", "Marshal MarshalIndent",
+	"encoding/xml.", "Marshal MarshalIndent",
+	"encoding/hex.", "EncodeToString",
+	"encoding/base64.Encoding.", "EncodeToString",
+	"io.", "ReadAll",
+	yaml+".", "Marshal",
+	proto+".", "Marshal MarshalOptions.Marshal",
+	"google.golang.org/protobuf/encoding/protojson.", "Marshal",
+	"github.com/ethereum/go-ethereum/rlp.", "EncodeToBytes",
+)
+
+// Renders reports whether the first result of the named function spells out
+// its arguments.
+func Renders(name string) bool { return renderers[name] }
+
+// writers maps a function that spells out its other arguments to the argument
+// that it writes them to.
+var writers = map[string]int{
+	"fmt.Fprint":                             0,
+	"fmt.Fprintf":                            0,
+	"fmt.Fprintln":                           0,
+	"io.Copy":                                0,
+	"io.WriteString":                         0,
+	"encoding/binary.Write":                  0,
+	"encoding/csv.Writer.WriteAll":           0,
+	"encoding/gob.Encoder.Encode":            0,
+	"encoding/json.Encoder.Encode":           0,
+	"encoding/xml.Encoder.Encode":            0,
+	"encoding/xml.Encoder.EncodeElement":     0,
+	"encoding/xml.Encoder.EncodeToken":       0,
+	"archive/tar.Writer.WriteHeader":         0,
+	yaml + ".Encoder.Encode":                 0,
+	"text/template.Template.Execute":         1,
+	"text/template.Template.ExecuteTemplate": 1,
+
+	"github.com/ethereum/go-ethereum/rlp.Encode":          0,
+	"github.com/davecgh/go-spew/spew.ConfigState.Fprintf": 1,
+}
+
+// WritesTo returns the argument that fn writes its other arguments to.
+func WritesTo(fn *types.Func, name string) (int, bool) {
+	if arg, ok := writers[name]; ok {
+		return arg, true
+	}
+	switch fn.Name() {
+	case "Write", "WriteString", "WriteByte", "WriteRune":
+		params := fn.Signature().Params()
+		if !isMethod(fn) || params.Len() != 1 {
+			return 0, false
+		}
+		t := params.At(0).Type().Underlying()
+		if list, ok := t.(*types.Slice); ok {
+			t = list.Elem().Underlying()
+		}
+		_, basic := t.(*types.Basic)
+		return 0, basic
+	}
+	return 0, false
+}
+
+// Prints holds the functions that write their arguments to standard output.
+var Prints = setOf("fmt.", "Print Printf Println")
+
+// OrderBlind holds the functions whose result is the same whatever the order of
+// their arguments' contents.
+var OrderBlind = setOf(
+	"slices.", "Contains ContainsFunc Max Min",
+	"maps.", "Collect Insert",
+	"strings.", "Contains ContainsAny ContainsRune Count",
+	"bytes.", "Contains Count",
+	"errors.", "Is",
+	"reflect.Value.", "Len Kind",
+)
+
+// Replacements maps a function that rewrites parts of a text to the argument
+// that says which parts.
+var Replacements = map[string]int{
+	"strings.Replace":                       1,
+	"strings.ReplaceAll":                    1,
+	"bytes.Replace":                         1,
+	"bytes.ReplaceAll":                      1,
+	"regexp.Regexp.ReplaceAll":              0,
+	"regexp.Regexp.ReplaceAllString":        0,
+	"regexp.Regexp.ReplaceAllLiteralString": 0,
+}
+
+// Idempotent holds the functions for which f(f(x)) is f(x).
+var Idempotent = setOf(
+	"strings.", "ToLower ToUpper TrimSpace Trim TrimLeft TrimRight",
+	"path.", "Clean Base",
+	"path/filepath.", "Clean Base Abs ToSlash FromSlash",
+	"net/http.", "CanonicalHeaderKey",
+	"net/textproto.", "CanonicalMIMEHeaderKey",
+)
+
+// Injective holds the functions that give distinct results for distinct values
+// of argument 0.
+var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")

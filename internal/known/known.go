@@ -1,0 +1,134 @@
+// Package known holds what the analysis takes on trust about libraries: the
+// functions whose behaviour cannot be read from their source, because it hides
+// behind an interface or reflection, or lies in what they are for.
+//
+// Most of it is tables keyed by [Name]. Arguments are numbered with the
+// receiver, if any, as argument 0.
+package known
+
+import (
+	"go/types"
+	"strings"
+)
+
+// twins maps a package to the one whose rows it shares.
+var twins = map[string]string{
+	"golang.org/x/exp/maps":               "maps",
+	"golang.org/x/exp/slices":             "slices",
+	"golang.org/x/exp/slog":               "log/slog",
+	"math/rand/v2":                        "math/rand",
+	"encoding/json/v2":                    "encoding/json",
+	"html/template":                       "text/template",
+	"github.com/stretchr/testify/require": testify,
+	"gotest.tools/assert":                 gotestTools,
+	"gotest.tools/assert/cmp":             gotestTools + "/cmp",
+	"github.com/onsi/gomega/types":        gomega,
+	"github.com/onsi/gomega/internal":     gomega,
+	"gopkg.in/yaml.v2":                    yaml,
+	"gopkg.in/yaml.v3":                    yaml,
+	"go.yaml.in/yaml/v2":                  yaml,
+	"go.yaml.in/yaml/v3":                  yaml,
+	"github.com/ghodss/yaml":              yaml,
+	"github.com/gogo/protobuf/proto":      proto,
+	"github.com/golang/protobuf/proto":    proto,
+}
+
+const (
+	testify     = "github.com/stretchr/testify/assert"
+	gotestTools = "gotest.tools/v3/assert"
+	gomega      = "github.com/onsi/gomega"
+	goCmp       = "github.com/google/go-cmp/cmp"
+	yaml        = "sigs.k8s.io/yaml"
+	proto       = "google.golang.org/protobuf/proto"
+	clientCache = "k8s.io/client-go/tools/cache"
+)
+
+// Name returns the key of fn in the tables: "path.Func" or "path.Type.Method".
+func Name(fn *types.Func) string {
+	if fn == nil {
+		return ""
+	}
+	if recv := receiverName(fn); recv != "" {
+		return packagePath(fn.Pkg()) + "." + recv + "." + fn.Name()
+	}
+	return packagePath(fn.Pkg()) + "." + fn.Name()
+}
+
+// TypeName returns "path.Type" for a named type or a pointer to one, or "".
+func TypeName(t types.Type) string {
+	obj := namedType(t)
+	if obj == nil {
+		return ""
+	}
+	return packagePath(obj.Pkg()) + "." + obj.Name()
+}
+
+func packagePath(pkg *types.Package) string {
+	if pkg == nil {
+		return ""
+	}
+	path := strings.TrimPrefix(pkg.Path(), "vendor/")
+	if _, vendored, ok := strings.Cut(path, "/vendor/"); ok {
+		path = vendored
+	}
+	if twin, ok := twins[path]; ok {
+		return twin
+	}
+	return path
+}
+
+func namedType(t types.Type) *types.TypeName {
+	if ptr, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok {
+		return named.Obj()
+	}
+	return nil
+}
+
+func receiverName(fn *types.Func) string {
+	if recv := fn.Signature().Recv(); recv != nil {
+		if obj := namedType(recv.Type()); obj != nil {
+			return obj.Name()
+		}
+	}
+	return ""
+}
+
+func isMethod(fn *types.Func) bool { return fn.Signature().Recv() != nil }
+
+func hasMethod(t types.Type, name string) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	_, ok := obj.(*types.Func)
+	return ok
+}
+
+// startsWithWord reports whether name, in either case, starts with one of the
+// lower-case words, followed by nothing, a capital, or a formatting suffix.
+func startsWithWord(name string, words ...string) bool {
+	for _, word := range words {
+		if len(name) < len(word) || !strings.EqualFold(name[:len(word)], word) {
+			continue
+		}
+		rest := name[len(word):]
+		if rest == "" || rest == "f" || rest == "ln" || rest == "w" || rest[0] < 'a' {
+			return true
+		}
+	}
+	return false
+}
+
+type set map[string]bool
+
+// setOf returns the set of the space-separated names, each behind the prefix
+// that comes before it in pairs.
+func setOf(pairs ...string) set {
+	s := set{}
+	for i := 0; i < len(pairs); i += 2 {
+		for name := range strings.FieldsSeq(pairs[i+1]) {
+			s[pairs[i]+name] = true
+		}
+	}
+	return s
+}

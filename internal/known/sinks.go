@@ -1,0 +1,110 @@
+package known
+
+import (
+	"go/types"
+	"strings"
+)
+
+// A Sink is a kind of use that is sensitive to order.
+type Sink int
+
+// The kinds of sink. Those after Assertion have no rows: they are found in the
+// code itself.
+const (
+	NoSink     Sink = iota
+	Hash            // a hash, checksum or signature
+	Comparison      // an ordered comparison
+	Replacer        // strings.NewReplacer, where earlier pairs win
+	File            // a written file
+	GoSource        // generated source
+	CacheKey        // a map or cache key
+	Assertion       // an assertion in a test
+	Printed         // standard output or error
+	Marshalled      // the output of a Marshal method
+	Index           // x[0]
+	Window          // x[:n] or x[i:j]
+	Pairing         // x[i] with y[i]
+)
+
+// A SinkRow says which arguments of a function are a sink.
+type SinkRow struct {
+	Sink     Sink
+	From, To int // the arguments, inclusive
+}
+
+var sinks = map[string]SinkRow{
+	"crypto/ed25519.Sign":          {Hash, 1, 1},
+	"hash/adler32.Checksum":        {Hash, 0, 0},
+	"hash/crc32.Checksum":          {Hash, 0, 0},
+	"hash/crc32.ChecksumIEEE":      {Hash, 0, 0},
+	"hash/crc32.Update":            {Hash, 2, 2},
+	"hash/crc64.Checksum":          {Hash, 0, 0},
+	"hash/maphash.Bytes":           {Hash, 1, 1},
+	"hash/maphash.String":          {Hash, 1, 1},
+	"reflect.DeepEqual":            {Comparison, 0, 1},
+	"bytes.Equal":                  {Comparison, 0, 1},
+	"bytes.Compare":                {Comparison, 0, 1},
+	"slices.Equal":                 {Comparison, 0, 1},
+	"slices.EqualFunc":             {Comparison, 0, 1},
+	"slices.Compare":               {Comparison, 0, 1},
+	"maps.Equal":                   {Comparison, 0, 1},
+	goCmp + ".Equal":               {Comparison, 0, 1},
+	goCmp + ".Diff":                {Comparison, 0, 1},
+	proto + ".Equal":               {Comparison, 0, 1},
+	"strings.NewReplacer":          {Replacer, 0, 0},
+	"os.WriteFile":                 {File, 1, 1},
+	"io/ioutil.WriteFile":          {File, 1, 1},
+	"go/format.Source":             {GoSource, 0, 0},
+	"sync.Map.Load":                {CacheKey, 1, 1},
+	"sync.Map.Store":               {CacheKey, 1, 1},
+	"sync.Map.LoadOrStore":         {CacheKey, 1, 1},
+	k8sEquality + "DeepEqual":      {Comparison, 1, 2},
+	k8sEquality + "DeepDerivative": {Comparison, 1, 2},
+
+	"golang.org/x/tools/imports.Process":           {GoSource, 1, 1},
+	"golang.org/x/sync/singleflight.Group.Do":      {CacheKey, 1, 1},
+	"github.com/hashicorp/golang-lru/v2.Cache.Get": {CacheKey, 1, 1},
+	"github.com/hashicorp/golang-lru/v2.Cache.Add": {CacheKey, 1, 1},
+}
+
+const k8sEquality = "k8s.io/apimachinery/third_party/forked/golang/reflect.Equalities."
+
+// digestPackages hold functions named Sum..., which hash their argument.
+var digestPackages = setOf(
+	"crypto/", "md5 sha1 sha256 sha512 sha3",
+	"golang.org/x/crypto/", "sha3 blake2b blake2s",
+	"github.com/", "cespare/xxhash cespare/xxhash/v2 spaolacci/murmur3 twmb/murmur3 minio/sha256-simd",
+)
+
+// SinkOf returns the row of fn, whose Name is name.
+func SinkOf(fn *types.Func, name string) (SinkRow, bool) {
+	if strings.HasPrefix(fn.Name(), "Sum") && !isMethod(fn) && digestPackages[packagePath(fn.Pkg())] {
+		return SinkRow{Sink: Hash}, true
+	}
+	row, ok := sinks[name]
+	return row, ok
+}
+
+// WriterSink returns the kind of sink that writing to a value of type t is.
+func WriterSink(t types.Type) Sink {
+	switch {
+	case TypeName(t) == "os.File":
+		return File
+	case hasMethod(t, "Write") && hasMethod(t, "Sum"):
+		return Hash
+	}
+	return NoSink
+}
+
+// StandardStreams holds the variables that printed output goes to.
+var StandardStreams = setOf("os.", "Stdout Stderr")
+
+// Stdout names the variable that the functions in Prints write to.
+const Stdout = "os.Stdout"
+
+// IsMarshalMethod reports whether fn is a method that encoders call to get a
+// value's external form.
+func IsMarshalMethod(fn *types.Func) bool {
+	return isMethod(fn) && (strings.HasPrefix(fn.Name(), "Marshal") && !strings.HasPrefix(fn.Name(), "MarshalLog") ||
+		fn.Name() == "GobEncode")
+}

@@ -1,0 +1,80 @@
+package known
+
+import (
+	"go/types"
+	"strings"
+)
+
+// A Listing describes a function that lists a map in map order, as a slice or
+// as an iterator.
+type Listing struct {
+	Keys      bool   // it lists the keys, or yields them first
+	Values    bool   // it lists the values, or yields them after the keys
+	IntoArg   int    // if not 0, the list goes into a field of this argument, not the result
+	IntoField string // that field
+	Sometimes bool   // only some implementations use a map
+}
+
+// Listings holds the functions that list the map in their argument 0.
+var Listings = map[string]Listing{
+	"maps.All":              {Keys: true, Values: true},
+	"maps.Keys":             {Keys: true},
+	"maps.Values":           {Values: true},
+	"reflect.Value.MapKeys": {Keys: true},
+
+	clientCache + ".Store.List":                  {Values: true},
+	clientCache + ".Store.ListKeys":              {Keys: true},
+	clientCache + ".Indexer.ByIndex":             {Values: true},
+	clientCache + ".Indexer.Index":               {Values: true},
+	clientCache + ".Indexer.IndexKeys":           {Keys: true},
+	clientCache + ".Indexer.ListIndexFuncValues": {Keys: true},
+	clientCache + ".ThreadSafeStore.List":        {Values: true},
+	clientCache + ".ThreadSafeStore.ListKeys":    {Keys: true},
+	clientCache + ".ThreadSafeStore.ByIndex":     {Values: true},
+
+	// A manager's client reads from an informer's store, and a plain client
+	// from the API server, which sorts.
+	"sigs.k8s.io/controller-runtime/pkg/client.Reader.List": {Values: true, IntoArg: 2, IntoField: "Items", Sometimes: true},
+}
+
+// ListingOf returns the row of fn, whose Name is name. Beyond the table it
+// knows Kubernetes' generated listers, which all wrap an informer's store:
+//
+//	type PodLister interface { List(labels.Selector) ([]*Pod, error) }
+func ListingOf(fn *types.Func, name string) (Listing, bool) {
+	if row, ok := Listings[name]; ok {
+		return row, true
+	}
+	if strings.HasSuffix(name, "Lister.List") {
+		sig := fn.Signature()
+		if types.IsInterface(sig.Recv().Type()) && sig.Params().Len() == 1 &&
+			TypeName(sig.Params().At(0).Type()) == "k8s.io/apimachinery/pkg/labels.Selector" {
+			return Listing{Values: true}, true
+		}
+	}
+	return Listing{}, false
+}
+
+// Names of the functions that drive a map loop without a range statement.
+const (
+	SyncMapRange = "sync.Map.Range"
+	MapIterNext  = "reflect.MapIter.Next"
+	MapIterKey   = "reflect.MapIter.Key"
+	MapIterValue = "reflect.MapIter.Value"
+)
+
+// Functions that work on the map in argument 0, at the key in argument 1.
+var (
+	MapDeletes = setOf("sync.Map.", "Delete LoadAndDelete CompareAndDelete")
+	MapStores  = setOf("sync.Map.", "Store LoadOrStore Swap CompareAndSwap", "reflect.Value.", "SetMapIndex")
+	MapLookups = setOf("sync.Map.", "Load", "reflect.Value.", "MapIndex")
+)
+
+// Resets holds the functions that empty their argument 0.
+var Resets = setOf(
+	"sync.Map.", "Clear",
+	"maps.", "Clear",
+	"bytes.Buffer.", "Reset Truncate",
+	"strings.Builder.", "Reset",
+	"hash.Hash.", "Reset",
+)

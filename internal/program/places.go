@@ -1,0 +1,276 @@
+package program
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+)
+
+// Place returns the place that v is read from or points to. A value that is
+// computed, not read, is a place of its own.
+func (f *Func) Place(v ssa.Value) place.Place {
+	at, ok := f.places[v]
+	if !ok {
+		f.places[v] = place.Place{Root: v} // in case v is part of a cycle
+		at = f.resolve(v)
+		f.places[v] = at
+	}
+	return at
+}
+
+func (f *Func) resolve(v ssa.Value) place.Place {
+	if x := viewed(v); x != nil {
+		return f.Place(x)
+	}
+	switch v := v.(type) {
+	case *ssa.Global:
+		if v.Object() != nil {
+			return f.Prog.Global(globalName(v.Object()))
+		}
+	case *ssa.FreeVar:
+		if outer := f.bindings[v]; outer != nil {
+			return f.Place(outer)
+		}
+	case *ssa.Alloc:
+		if store := f.initialStore(v); store != nil {
+			return f.Place(store.Val)
+		}
+	case *ssa.FieldAddr:
+		return f.field(v.X, v.Field)
+	case *ssa.Field:
+		return f.field(v.X, v.Field)
+	case *ssa.IndexAddr:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Index:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Lookup:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Slice:
+		if !IsInt(v.High, 0) {
+			return f.Place(v.X)
+		}
+	case *ssa.Extract:
+		return f.extracted(v)
+	case *ssa.Call:
+		return f.returned(v)
+	}
+	return place.Place{Root: v}
+}
+
+// viewed returns the operand of v if v is only another view of it.
+func viewed(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return v.X
+		}
+	case *ssa.ChangeType:
+		return v.X
+	case *ssa.Convert:
+		return v.X
+	case *ssa.MultiConvert:
+		return v.X
+	case *ssa.ChangeInterface:
+		return v.X
+	case *ssa.MakeInterface:
+		return v.X
+	case *ssa.TypeAssert:
+		return v.X
+	}
+	return nil
+}
+
+func (f *Func) field(x ssa.Value, index int) place.Place {
+	field := Pointee(x.Type()).(*types.Struct).Field(index)
+	return f.Place(x).Join(place.Field(field.Name()))
+}
+
+func (f *Func) extracted(v *ssa.Extract) place.Place {
+	switch tuple := v.Tuple.(type) {
+	case *ssa.Lookup, *ssa.TypeAssert:
+		if v.Index == 0 {
+			return f.Place(tuple)
+		}
+	case *ssa.Next:
+		// The iteration stands for its key, and its value is the element there.
+		switch v.Index {
+		case 1:
+			return place.Place{Root: tuple}
+		case 2:
+			return f.Place(tuple.Iter.(*ssa.Range).X).Join(f.Step(tuple))
+		}
+	}
+	return place.Place{Root: v}
+}
+
+func (f *Func) returned(v *ssa.Call) place.Place {
+	call := f.Call(v)
+	if known.Views[call.Name] {
+		return f.Place(call.Args[0])
+	}
+	if call.Callee != nil {
+		if at := f.Actual(call, f.Prog.Shape(call.Callee).Returns); at.Root != nil {
+			return at
+		}
+	}
+	return place.Place{Root: v}
+}
+
+// Step returns the step to the element at index.
+func (f *Func) Step(index ssa.Value) place.Path {
+	at := f.Place(index)
+	if c, ok := at.Root.(*ssa.Const); ok && c.Value != nil {
+		return place.ConstantIndex(c.Value.String())
+	}
+	step, ok := f.steps[at]
+	if !ok {
+		step = place.VariableIndex(len(f.steps))
+		f.steps[at], f.indexes[step] = step, index
+	}
+	return step
+}
+
+// Indexes returns the variable indexes in path.
+func (f *Func) Indexes(path place.Path) []ssa.Value {
+	var indexes []ssa.Value
+	for step := range path.Steps() {
+		if index := f.indexes[step]; index != nil {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+// Actual returns the place in f that the callee of call knows as ref.
+func (f *Func) Actual(call *Call, ref place.Ref) place.Place {
+	switch ref.Kind {
+	case place.Param:
+		if ref.Index < len(call.Args) {
+			return f.Place(call.Args[ref.Index]).Join(ref.Path)
+		}
+	case place.Result:
+		if result := call.Result(ref.Index); result != nil {
+			return f.Place(result).Join(ref.Path)
+		}
+	case place.Global:
+		return f.Prog.Global(ref.Global).Join(ref.Path)
+	}
+	return place.Place{}
+}
+
+// Formal returns the Ref by which body's callers know at, if they can.
+func (f *Func) Formal(body *ssa.Function, at place.Place) (place.Ref, bool) {
+	if name := f.Prog.GlobalName(at.Root); name != "" {
+		return place.Ref{Kind: place.Global, Global: name, Path: at.Path.General()}, true
+	}
+	param, _ := at.Root.(*ssa.Parameter)
+	index := slices.Index(body.Params, param)
+	return place.Ref{Kind: place.Param, Index: index, Path: at.Path.General()}, index >= 0
+}
+
+// A Use is an instruction that does something with one of its operands, beyond
+// naming a part of it.
+type Use struct {
+	Instr   ssa.Instruction
+	Operand ssa.Value
+	Path    place.Path // of the operand's place
+}
+
+// Uses returns the uses of the places at root.
+func (f *Func) Uses(root ssa.Value) []Use {
+	if f.uses == nil {
+		f.indexUses()
+	}
+	return f.uses[root]
+}
+
+func (f *Func) indexUses() {
+	uses := map[ssa.Value][]Use{}
+	var operands []*ssa.Value
+	for instr := range f.Instructions() {
+		if f.onlyNames(instr) {
+			continue
+		}
+		operands = instr.Operands(operands[:0])
+		for _, operand := range operands {
+			switch (*operand).(type) {
+			case nil, *ssa.Const, *ssa.Builtin:
+				continue
+			}
+			at := f.Place(*operand)
+			uses[at.Root] = append(uses[at.Root], Use{instr, *operand, at.Path})
+		}
+	}
+	f.uses = uses
+}
+
+func (f *Func) onlyNames(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.FieldAddr, *ssa.Field, *ssa.Extract, *ssa.Next:
+		return true
+	case *ssa.MakeClosure:
+		return instr.Fn.(*ssa.Function).Parent() != nil
+	case *ssa.Store:
+		return f.Declares(instr)
+	case *ssa.Call:
+		return known.Views[f.Call(instr).Name]
+	case ssa.Value:
+		return viewed(instr) != nil
+	}
+	return false
+}
+
+// Constant returns the value of v if it is a constant other than nil or a zero struct.
+func Constant(v ssa.Value) constant.Value {
+	if c, ok := v.(*ssa.Const); ok {
+		return c.Value
+	}
+	return nil
+}
+
+// Int returns the value of v if it is an integer constant.
+func Int(v ssa.Value) (int64, bool) {
+	if c := Constant(v); c != nil && c.Kind() == constant.Int {
+		return constant.Int64Val(c)
+	}
+	return 0, false
+}
+
+// IsInt reports whether v is the constant n.
+func IsInt(v ssa.Value, n int64) bool {
+	have, ok := Int(v)
+	return ok && have == n
+}
+
+// Bool returns the value of v if it is a boolean constant.
+func Bool(v ssa.Value) (value, ok bool) {
+	if c := Constant(v); c != nil && c.Kind() == constant.Bool {
+		return constant.BoolVal(c), true
+	}
+	return false, false
+}
+
+// IsNil reports whether v is the constant nil.
+func IsNil(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.IsNil()
+}
+
+// SameValue reports whether a and b are one value or equal constants.
+func SameValue(a, b ssa.Value) bool {
+	x, ok1 := a.(*ssa.Const)
+	y, ok2 := b.(*ssa.Const)
+	if !ok1 || !ok2 {
+		return a == b
+	}
+	if x.Value == nil || y.Value == nil {
+		return x.Value == y.Value
+	}
+	return x.Value.ExactString() == y.Value.ExactString()
+}
