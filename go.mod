@@ -3,17 +3,14 @@ module github.com/mapmutcheck/mapmutcheck
 go 1.26.0
 
 require (
+	github.com/google/go-cmp v0.7.0
 	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/mod v0.43.0
 	golang.org/x/sync v0.25.0
+	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/tools v0.53.0
 	honnef.co/go/tools v0.8.2
 )
 
-require (
-	github.com/golangci/plugin-module-register v0.1.2 // indirect
-	github.com/google/go-cmp v0.7.0 // indirect
-	golang.org/x/exp/typeparams v0.0.0-20231108232855-2478ac86f678 // indirect
-	golang.org/x/sys v0.51.0 // indirect
-)
+require golang.org/x/exp/typeparams v0.0.0-20231108232855-2478ac86f678 // indirect

@@ -26,13 +26,14 @@ const (
 	Send             // the channel Target is sent to
 	Spawn            // a goroutine starts
 	Log              // something is logged
+	Report           // a test is run, or its verdict recorded
 	Opaque           // something is called for an effect that is not known
 )
 
 // An Effect is one change that an instruction makes.
 type Effect struct {
 	Action
-	Target place.Place // zero for Spawn, Log and Opaque
+	Target place.Place // zero from Spawn on
 	Key    ssa.Value   // nil if it is not known
 	Value  ssa.Value   // what is stored or added; nil if it is not known
 	Inputs []ssa.Value // all that Key and Value are made from, the old value aside
@@ -157,6 +158,8 @@ func (a *Analysis) ofCall(f *program.Func, call *program.Call) []Effect {
 	var effects []Effect
 	opaque := call.ForEffect()
 	switch {
+	case known.Subtests[call.Name] || call.Callee != nil && known.InAssertionLibrary(call.Callee):
+		effects, opaque = []Effect{{Action: Action{Op: Report}}}, false
 	case call.Closure != nil:
 		effects, opaque = a.ofClosure(f, call, call.Closure), false
 	case call.Callee != nil:

@@ -127,7 +127,10 @@ var Expectations = map[string]bool{
 }
 
 // A Matcher holds what a gomega matcher claims, as it stands and negated.
-type Matcher struct{ Claim, Negated Claim }
+type Matcher struct {
+	Claim, Negated Claim
+	Lists          bool // it can take the expected elements as its arguments
+}
 
 // Matchers holds gomega's matchers.
 var Matchers = map[string]Matcher{
@@ -137,19 +140,19 @@ var Matchers = map[string]Matcher{
 	gomega + ".BeIdenticalTo":     {Claim: Equals},
 	gomega + ".MatchJSON":         {Claim: Equals},
 	gomega + ".MatchYAML":         {Claim: Equals},
-	gomega + ".HaveExactElements": {Claim: Equals},
-	gomega + ".ConsistOf":         {Claim: SameElements},
+	gomega + ".HaveExactElements": {Claim: Equals, Lists: true},
+	gomega + ".ConsistOf":         {Claim: SameElements, Lists: true},
 	gomega + ".HaveLen":           {Claim: HasLength},
-	gomega + ".HaveKey":           {Includes, Excludes},
-	gomega + ".HaveKeyWithValue":  {Includes, Excludes},
-	gomega + ".ContainElement":    {Includes, Excludes},
-	gomega + ".ContainSubstring":  {Includes, Excludes},
+	gomega + ".HaveKey":           {Claim: Includes, Negated: Excludes},
+	gomega + ".HaveKeyWithValue":  {Claim: Includes, Negated: Excludes},
+	gomega + ".ContainElement":    {Claim: Includes, Negated: Excludes},
+	gomega + ".ContainSubstring":  {Claim: Includes, Negated: Excludes},
 	gomega + ".BeEmpty":           {Claim: IsEmpty},
 	gomega + ".BeNil":             {Claim: IsEmpty},
-	gomega + ".BeTrue":            {IsTrue, IsFalse},
-	gomega + ".BeFalse":           {IsFalse, IsTrue},
-	gomega + ".HaveOccurred":      {Fails, Succeeds},
-	gomega + ".Succeed":           {Succeeds, Fails},
+	gomega + ".BeTrue":            {Claim: IsTrue, Negated: IsFalse},
+	gomega + ".BeFalse":           {Claim: IsFalse, Negated: IsTrue},
+	gomega + ".HaveOccurred":      {Claim: Fails, Negated: Succeeds},
+	gomega + ".Succeed":           {Claim: Succeeds, Negated: Fails},
 	gomega + ".MatchError":        {Claim: ErrorIs},
 }
 

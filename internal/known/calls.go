@@ -104,3 +104,9 @@ func IsTime(t types.Type) bool {
 	name := TypeName(t)
 	return name == "time.Time" || name == "time.Duration"
 }
+
+var ambient = setOf("context.", "Context", "testing.", "T B TB")
+
+// IsAmbient reports whether values of type t are passed everywhere without
+// being what a call acts on.
+func IsAmbient(t types.Type) bool { return ambient[TypeName(t)] }

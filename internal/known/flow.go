@@ -179,8 +179,12 @@ var Replacements = map[string]int{
 	"regexp.Regexp.ReplaceAllLiteralString": 0,
 }
 
-// Idempotent holds the functions for which f(f(x)) is f(x).
-var Idempotent = setOf(
+// IsNormalisation reports whether fn(fn(x)) is fn(x), by the table or by its name.
+func IsNormalisation(fn *types.Func, name string) bool {
+	return idempotent[name] || startsWithWord(fn.Name(), "normalize", "normalise", "canonical", "canonicalize", "sanitize", "clean")
+}
+
+var idempotent = setOf(
 	"strings.", "ToLower ToUpper TrimSpace Trim TrimLeft TrimRight",
 	"path.", "Clean Base",
 	"path/filepath.", "Clean Base Abs ToSlash FromSlash",
@@ -191,3 +195,6 @@ var Idempotent = setOf(
 // Injective holds the functions that give distinct results for distinct values
 // of argument 0.
 var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")
+
+// Templates holds the writers that spell out only what a template asks for.
+var Templates = setOf("text/template.Template.", "Execute ExecuteTemplate")

@@ -1,5 +1,12 @@
 package known
 
+import (
+	"net/netip"
+	"path"
+	"regexp"
+	"strings"
+)
+
 // A PatternKind is a way of matching text against a pattern.
 type PatternKind int
 
@@ -12,6 +19,33 @@ const (
 	Regexp
 	Network
 )
+
+func (k PatternKind) String() string {
+	return [...]string{"", "prefix", "suffix", "substring", "glob", "regexp", "network"}[k]
+}
+
+// Matches reports whether text matches pattern. A malformed pattern matches nothing.
+func (k PatternKind) Matches(pattern, text string) bool {
+	switch k {
+	case Prefix:
+		return strings.HasPrefix(text, pattern)
+	case Suffix:
+		return strings.HasSuffix(text, pattern)
+	case Substring:
+		return strings.Contains(text, pattern)
+	case Glob:
+		matched, err := path.Match(pattern, text)
+		return matched && err == nil
+	case Regexp:
+		matched, err := regexp.MatchString(pattern, text)
+		return matched && err == nil
+	case Network:
+		network, networkErr := netip.ParsePrefix(pattern)
+		addr, addrErr := netip.ParseAddr(text)
+		return networkErr == nil && addrErr == nil && network.Contains(addr)
+	}
+	return false
+}
 
 // A Pattern says which argument of a matching function is the pattern.
 type Pattern struct {

@@ -178,8 +178,8 @@ func (l *Loop) limitsToOne(c program.Cond) bool {
 	return l.Dependence(c.Value) == 0 && l.Func.LimitsToOne(c, l.Map)
 }
 
-// KeyPattern returns the kind of pattern as which c matches the key, if it does.
-func (l *Loop) KeyPattern(c program.Cond) (known.PatternKind, bool) {
+// keyPattern returns the kind of pattern as which c matches the key, if it does.
+func (l *Loop) keyPattern(c program.Cond) (known.PatternKind, bool) {
 	f, tested := l.Func, c.Value
 	if r, ok := c.Relation(); ok {
 		// re.FindStringSubmatch(s) != nil, strings.Index(s, k) >= 0

@@ -287,7 +287,7 @@ func (e *Effect) flagTested() (value, ok bool) {
 // or once it has finished if x is nil.
 func (e *Effect) Survives(x *Exit) bool {
 	l, f := e.loop, e.loop.Func
-	if e.Op == effect.Log {
+	if e.Op == effect.Log || e.Op == effect.Report {
 		return false
 	}
 	after := l.afterLast

@@ -109,7 +109,8 @@ func (a *Analysis) rangeLoop(f *program.Func, next *ssa.Next) *Loop {
 		Func:    f,
 		Syntax:  stmt,
 		Map:     f.Place(iterator.X),
-		MapName: types.ExprString(stmt.X),
+		MapExpr: stmt.X,
+		MapName: Name(stmt.X),
 		MapType: iterator.X.Type(),
 		start:   iterator,
 		body:    stmt.Body,
@@ -179,14 +180,15 @@ func (a *Analysis) callbackLoop(f *program.Func, call *program.Call, walk *Walk,
 	l := &Loop{Func: f, Map: walked, start: call.Instr, entry: callback.Blocks[0], stop: walk.Stop, parts: map[ssa.Value]Dependence{}}
 	switch syntax := callback.Syntax().(type) {
 	case *ast.RangeStmt:
-		l.Syntax, l.body, l.stop, l.MapName = syntax, syntax.Body, OnFalse, walkedName(syntax.X)
+		l.Syntax, l.body, l.stop, l.MapExpr = syntax, syntax.Body, OnFalse, Walked(syntax.X, f.Prog.Info)
 	case *ast.FuncLit:
 		site := f.Syntax(call)
 		if site == nil {
 			return nil
 		}
-		l.Syntax, l.body, l.MapName = site, syntax.Body, walkedName(site)
+		l.Syntax, l.body, l.MapExpr = site, syntax.Body, Walked(site, f.Prog.Info)
 	}
+	l.MapName = Name(l.MapExpr)
 	if listing := f.CallOf(call.Instr.Common().Value); listing != nil && len(listing.Args) == 1 &&
 		program.IsMap(listing.Args[0].Type()) && f.Place(listing.Args[0]) == walked {
 		l.MapType = listing.Args[0].Type()
@@ -203,21 +205,29 @@ func (a *Analysis) callbackLoop(f *program.Func, call *program.Call, walk *Walk,
 	return l
 }
 
-// walkedName returns m for maps.All(m), m.All() and m.Range(f).
-func walkedName(e ast.Expr) string {
-	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-		selector, isSelector := call.Fun.(*ast.SelectorExpr)
-		if len(call.Args) > 0 {
-			if _, callback := call.Args[0].(*ast.FuncLit); !callback {
-				return types.ExprString(call.Args[0])
-			}
-		}
-		if isSelector {
-			return types.ExprString(selector.X)
-		}
-		return types.ExprString(call.Fun)
+// Name returns the map e as a message gives it.
+func Name(e ast.Expr) string {
+	const maxLength = 60
+	name := types.ExprString(e)
+	if _, literal := ast.Unparen(e).(*ast.CompositeLit); literal || len(name) > maxLength {
+		return "a map"
 	}
-	return types.ExprString(e)
+	return name
+}
+
+// Walked returns m for maps.All(m), m.All() and m.Range(f).
+func Walked(e ast.Expr, info *types.Info) ast.Expr {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if ok {
+		e = call.Fun
+	}
+	if selector, ok := e.(*ast.SelectorExpr); ok && info.Selections[selector] != nil && info.Selections[selector].Kind() == types.MethodVal {
+		return selector.X
+	}
+	if ok && len(call.Args) > 0 && !program.IsFunc(info.TypeOf(call.Args[0])) {
+		return call.Args[0]
+	}
+	return e
 }
 
 // OverList returns the loop that runs through a list with the given index, or

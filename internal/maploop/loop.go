@@ -29,7 +29,8 @@ type Loop struct {
 	Func    *program.Func
 	Syntax  ast.Node    // *ast.RangeStmt, *ast.ForStmt, or the *ast.CallExpr that takes the callback
 	Map     place.Place // what it ranges over
-	MapName string      // as the source spells it
+	MapExpr ast.Expr    // as the source spells it; nil under reflection
+	MapName string      // for messages
 	MapType types.Type  // nil unless it is a plain map
 	Exits   []*Exit     // failures aside
 	Effects []*Effect   // those that outlive an iteration
@@ -93,18 +94,26 @@ func narrows(v ssa.Value) bool {
 // IsValue reports whether v is the current entry's value.
 func (l *Loop) IsValue(v ssa.Value) bool { return v != nil && l.Func.Place(v) == l.value }
 
-// KeyPath returns where the element v holds the current key, if it does.
-func (l *Loop) KeyPath(v ssa.Value) (place.Path, bool) {
-	if l.IsKey(v) {
-		return "", true
+// KeyPath returns where v, or the composite literal v, holds the current key.
+func (l *Loop) KeyPath(v ssa.Value) (place.Path, bool) { return l.pathOf(v, l.IsKey) }
+
+// ValuePath is like KeyPath, for the current value.
+func (l *Loop) ValuePath(v ssa.Value) (place.Path, bool) { return l.pathOf(v, l.IsValue) }
+
+func (l *Loop) pathOf(v ssa.Value, is func(ssa.Value) bool) (place.Path, bool) {
+	if v == nil || is(v) {
+		return "", v != nil
 	}
 	for _, part := range l.Func.Parts(v) {
-		if path, ok := l.KeyPath(part.Val); ok {
-			return l.Func.Place(part.Addr).Path + path, true
+		if is(part.Val) {
+			return l.Func.Place(part.Addr).Path, true
 		}
 	}
 	return "", false
 }
+
+// Index returns the position of the current element in a loop over a list.
+func (l *Loop) Index() ssa.Value { return l.index }
 
 // Repeats reports whether instr is in the loop and can be followed by another
 // iteration.

@@ -139,6 +139,12 @@ func (p *Program) Var(e ast.Expr) *types.Var {
 	return nil
 }
 
+// IsParam reports whether e names a parameter or a receiver.
+func (p *Program) IsParam(e ast.Expr) bool {
+	v := p.Var(e)
+	return v != nil && (v.Kind() == types.ParamVar || v.Kind() == types.RecvVar)
+}
+
 // everAssigned returns all that the interface or function variable e is ever
 // assigned, nil aside. It returns nothing if some value cannot be named, or if
 // other packages can assign to e.

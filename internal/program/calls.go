@@ -146,6 +146,21 @@ func (f *Func) FuncBody(v ssa.Value) (*Func, *ssa.Function) {
 // Syntax returns the expression of call, or nil if it has none.
 func (f *Func) Syntax(call *Call) *ast.CallExpr { return f.Decl.CallAt(call.Instr.Common().Pos()) }
 
+// Argument returns the ith argument of call, counting the receiver, or nil.
+func (p *Program) Argument(call *ast.CallExpr, i int) ast.Expr {
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		if s := p.Info.Selections[selector]; s != nil && s.Kind() == types.MethodVal {
+			if i--; i < 0 {
+				return selector.X
+			}
+		}
+	}
+	if i >= len(call.Args) {
+		return nil
+	}
+	return call.Args[i]
+}
+
 // Result returns the ith result of c, or nil if there is none.
 func (c *Call) Result(i int) ssa.Value {
 	value := c.Instr.Value()

@@ -16,6 +16,7 @@ type Outline struct {
 	Nodes      int
 	Callees    []Callee // the functions that it calls or mentions, once each
 	RangesMap  bool
+	RangesList bool
 	ChangesMap bool // it deletes from, clears or stores into a map
 	Appends    bool // it extends a list or text that is not a local variable
 	Swaps      bool // it exchanges elements of a list, as sorting does
@@ -74,6 +75,7 @@ func (o *outliner) visit(n ast.Node) bool {
 		o.mention(o.prog.Info.Uses[n])
 	case *ast.RangeStmt:
 		o.RangesMap = o.RangesMap || IsMap(o.prog.Info.TypeOf(n.X))
+		o.RangesList = o.RangesList || IsList(o.prog.Info.TypeOf(n.X))
 	case *ast.AssignStmt:
 		if n.Tok != token.DEFINE {
 			o.assignment(n)

@@ -147,6 +147,37 @@ func (f *Func) Indexes(path place.Path) []ssa.Value {
 	return indexes
 }
 
+// TypeAt returns the static type of the memory at a place, or nil.
+func (f *Func) TypeAt(at place.Place) types.Type {
+	t := at.Root.Type()
+	if alloc, ok := at.Root.(*ssa.Alloc); ok && IsReference(Pointee(alloc.Type())) {
+		t = Core(t).(*types.Pointer).Elem()
+	}
+	for step := range at.Path.Steps() {
+		if t = StepType(t, step); t == nil {
+			break
+		}
+	}
+	return t
+}
+
+// StepType returns the type that step leads to from a value of type t, or nil.
+func StepType(t types.Type, step place.Path) types.Type {
+	switch t := Pointee(t).(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if field.Name() == step.FieldName() {
+				return field.Type()
+			}
+		}
+	case interface{ Elem() types.Type }:
+		if step.IsIndex() {
+			return t.Elem()
+		}
+	}
+	return nil
+}
+
 // Actual returns the place in f that the callee of call knows as ref.
 func (f *Func) Actual(call *Call, ref place.Ref) place.Place {
 	switch ref.Kind {

@@ -191,3 +191,16 @@ func Fails(block *ssa.BasicBlock) bool {
 		return ok && call.Call.IsInvoke() && known.NeverReturns(call.Call.Method)
 	})
 }
+
+// RunsLiteral reports whether instr calls a function literal of f, or hands one on.
+func (f *Func) RunsLiteral(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(f.getLayout().runs[instr.Block()], func(r run) bool { return r.site == instr })
+}
+
+// RepeatsFor reports whether instr can run again while root stays the same.
+func (f *Func) RepeatsFor(instr ssa.Instruction, root ssa.Value) bool {
+	if made, ok := root.(ssa.Instruction); ok {
+		return f.After(instr, made).Has(instr)
+	}
+	return f.After(instr).Has(instr)
+}

@@ -110,3 +110,9 @@ func Params(fn *types.Func) []*types.Var {
 	}
 	return params
 }
+
+// IsBool reports whether t is a boolean.
+func IsBool(t types.Type) bool { return IsBasic(t, types.IsBoolean) }
+
+// IsInteger reports whether t is an integer.
+func IsInteger(t types.Type) bool { return IsBasic(t, types.IsInteger) }

@@ -37,12 +37,12 @@ func FinishSweep(pass *analysis.Pass, loop ast.Node, exits []ast.Stmt) (*analysi
 	return s.fix("Finish the loop, then decide")
 }
 
-// Continue makes a loop go on to the next entry where it takes exit. It declines
-// unless the exit leads to the same code as the end of the loop does.
+// Continue makes a loop go on to the next entry where it takes the exits. It declines
+// unless they lead to the same code as the end of the loop does.
 //
 // The loop is a range statement or a call of sync.Map.Range.
-func Continue(pass *analysis.Pass, loop ast.Node, exit ast.Stmt) (*analysis.SuggestedFix, error) {
-	s, err := newSweep(pass, loop, []ast.Stmt{exit})
+func Continue(pass *analysis.Pass, loop ast.Node, exits ...ast.Stmt) (*analysis.SuggestedFix, error) {
+	s, err := newSweep(pass, loop, exits)
 	if err != nil {
 		return nil, err
 	}

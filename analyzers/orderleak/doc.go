@@ -1,0 +1,51 @@
+// Package orderleak defines an Analyzer that reports map order which reaches
+// something that is sensitive to it.
+//
+// # Analyzer orderleak
+//
+// orderleak: report map order that reaches a hash, a comparison or other harm
+//
+// A list or text that is filled from a map is in a new order each time. That is
+// fine until something depends on the order. This check follows it, through
+// results, fields, encoders and other packages, and reports where that happens.
+// Sorting clears it, unless the comparator can tie.
+//
+//   - hash: it reaches a hash, checksum or signature.
+//   - comparison: it is compared in order, as by reflect.DeepEqual.
+//   - key: it becomes a map or cache key.
+//   - position: it is cut or indexed, or paired by position with another list.
+//   - replacer: it sets the priorities of a strings.Replacer.
+//   - output: it goes into a file, generated source or a Marshal method's result.
+//
+// The fix sorts the keys, or the result, where the keys are ordered and the loop
+// is in the same package. Logs are never reported.
+//
+// It also reports loops in which the last entry to write wins:
+//
+//   - tied-maximum: the key of the largest count is kept, with nothing to break a
+//     tie. The fix lets the key break it.
+//   - chained-replacement: each entry rewrites the output of the one before.
+//   - numbering: a counter gives each entry its number.
+//   - colliding-inversion: a table is inverted although two keys share a value.
+//     There is no fix: decide which key should win.
+//
+// With -strict it also reports:
+//
+//   - escape: order that is printed, or leaves the analysis's sight uncleared.
+//   - conflict: iterations that do not commute, such as a floating-point sum,
+//     stores to one variable, or calls that act on something shared.
+//
+// Bad:
+//
+//	h := sha256.New()
+//	for name, value := range settings {
+//		fmt.Fprintf(h, "%s=%s\n", name, value)
+//	}
+//
+// Good:
+//
+//	h := sha256.New()
+//	for _, name := range slices.Sorted(maps.Keys(settings)) {
+//		fmt.Fprintf(h, "%s=%s\n", name, settings[name])
+//	}
+package orderleak

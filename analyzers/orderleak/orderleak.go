@@ -1,0 +1,98 @@
+package orderleak
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/orderflow"
+	"github.com/mapmutcheck/mapmutcheck/internal/report"
+)
+
+//go:embed doc.go
+var doc string
+
+// Analyzer is the orderleak check.
+var Analyzer = check.New(report.OrderLeak, doc, func(pass *check.Pass) check.Findings {
+	return slices.Concat(leaks(pass), check.Apply(pass, pass.Loops, writerRules), invertedByCalls(pass))
+})
+
+// A sinkRule says what order does at one kind of sink.
+type sinkRule struct {
+	name string
+	harm string
+	// certain reports whether the harm is evident enough for the default level.
+	certain func(*orderflow.Trace, orderflow.Sink) bool
+	// chooses says that the sink selects entries, so that an arbitrary sort would
+	// only make the selection arbitrary for good.
+	chooses bool
+}
+
+func always(*orderflow.Trace, orderflow.Sink) bool { return true }
+func never(*orderflow.Trace, orderflow.Sink) bool  { return false }
+
+// Taking any one element is an idiom. Taking the first after a sort is not.
+func afterTiedSort(_ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
+
+var sinkRules = map[known.Sink]sinkRule{
+	known.Hash:       {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
+	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
+	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
+	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: always, chooses: true},
+	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: always},
+	known.GoSource:   {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
+	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},
+	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: always, chooses: true},
+	known.Window:     {name: "position", harm: "is cut by position, which keeps arbitrary entries", certain: always},
+	known.Pairing:    {name: "position", harm: "is paired by position with a list in another order", certain: always},
+	known.Printed:    {name: "escape", harm: "is printed, in a new order each time", certain: never},
+}
+
+// leaks returns a finding for each sink that order reaches, and at the strict
+// level for each source whose order is lost from sight.
+func leaks(pass *check.Pass) check.Findings {
+	var findings check.Findings
+	for _, t := range pass.Traces {
+		if t.Source.Cause != orderflow.Lists {
+			continue
+		}
+		site, siteEnd := t.Site()
+		for _, s := range t.Sinks {
+			rule, ok := sinkRules[s.Kind]
+			if !ok {
+				continue
+			}
+			f := &report.Finding{Rule: rule.name, Level: report.Strict, Pos: s.Pos, End: s.End, Cause: site}
+			// What a test does with order is for flakyassert to judge.
+			if !s.Mark.Doubtful && !t.Func.Decl.InTest && rule.certain(t, s) {
+				f.Level = report.Default
+			}
+			f.Message = fmt.Sprintf("%s %s; %s", check.Subject(t, s.Mark), rule.harm, remedy(rule, s.Mark))
+			check.RelateSource(pass, f, t)
+			check.Relate(f, s.Inner, "it is used here")
+			if !rule.chooses || s.Mark.Tied {
+				f.Fix = check.SortSource(pass, t)
+			}
+			findings = append(findings, *f)
+		}
+		if t.Escape.IsValid() {
+			f := &report.Finding{Rule: "escape", Level: report.Strict, Pos: site, End: siteEnd, Cause: site, Fix: check.SortSource(pass, t)}
+			f.Message = fmt.Sprintf("%s is not provably sorted before it is handed on; sort it first", check.Subject(t, orderflow.Mark{}))
+			check.RelateSource(pass, f, t)
+			findings = append(findings, *check.Relate(f, t.Escape, "it is handed on here"))
+		}
+	}
+	return findings
+}
+
+func remedy(rule sinkRule, mark orderflow.Mark) string {
+	switch {
+	case mark.Tied:
+		return "break the sort's ties by the key"
+	case rule.chooses:
+		return "choose an order that means something, since any fixed one would only hide the choice"
+	}
+	return "sort it first"
+}

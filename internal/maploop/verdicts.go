@@ -1,0 +1,63 @@
+package maploop
+
+import (
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// Verdicts returns an exit that can answer yes and one, perhaps the same, that
+// another entry can take to answer no. It returns nil if there are none.
+func (l *Loop) Verdicts() (yes, no *Exit) {
+	exits := slices.DeleteFunc(l.DecidingExits(), func(x *Exit) bool { return !x.Returns || x.IsLookup() && l.CanRepeat() })
+	if len(exits) == 0 {
+		return nil, nil
+	}
+	for i, result := range exits[0].Results {
+		// Failing for one entry and succeeding for another is what a search
+		// with an error case does, unless it never gets to a second entry.
+		byError := program.IsError(result.Type())
+		if byError && l.CanRepeat() {
+			continue
+		}
+		yes, no = nil, nil
+		for _, x := range exits {
+			if len(x.Results) <= i || !byError && x.Fails() {
+				continue
+			}
+			canBeTrue, canBeFalse := x.answers(i)
+			if canBeTrue {
+				yes = x
+			}
+			if canBeFalse {
+				no = x
+			}
+		}
+		if yes != nil && no != nil {
+			return yes, no
+		}
+	}
+	return nil, nil
+}
+
+// answers says which values the ith result of x can have, taking a nil error
+// for true. It reports neither if the result is not a boolean or an error.
+func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
+	l, result := x.loop, x.Results[i]
+	if value, ok := program.Bool(result); ok {
+		return value, !value
+	}
+	if program.IsError(result.Type()) {
+		return program.IsNil(result), isCertainError(l.Func, result, x.Block)
+	}
+	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() {
+		return false, false
+	}
+	for _, truth := range []bool{true, false} {
+		// if ok := test(v); !ok { return ok }
+		if want := l.Func.Cond(result, truth); x.Always(func(c program.Cond) bool { return c == want }) {
+			return truth, !truth
+		}
+	}
+	return true, true
+}

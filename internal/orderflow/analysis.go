@@ -1,0 +1,260 @@
+package orderflow
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// These limits keep summaries small, and stop one loop from drawing in every
+// function that can reach it. Order that passes one counts as escaped.
+const (
+	maxCalls       = 5 // between a source and the function that uses it
+	maxChoiceCalls = 3 // likewise, for an unknown choice
+	maxOrigins     = 6 // of one function
+	maxOutputs     = 4 // of one origin
+	maxPathSteps   = 8
+	// An unknown choice matters only to tests, so outside them it is followed
+	// only through wrappers and getters of up to this many syntax nodes.
+	maxWrapperNodes = 400
+)
+
+// Imports tells how order flows through other packages' functions.
+type Imports interface {
+	Flows(*types.Func) Summary
+}
+
+// An Analysis traces the sources of one package, on demand.
+type Analysis struct {
+	prog    *program.Program
+	effects *effect.Analysis
+	loops   *maploop.Analysis
+	imports Imports
+
+	results map[*program.Decl]*result
+	active  []*program.Decl // those being traced, callers first
+	queries map[query]*Flow
+	passes  map[*program.Decl][]Pass
+	called  map[*types.Func]bool // the functions whose origins a caller has taken up
+}
+
+type result struct {
+	traces  []*Trace
+	origins []Origin
+	done    bool
+	// early holds the functions that were traced while this one, which they
+	// call, was unfinished. They are traced again, once.
+	early []*program.Decl
+	stale bool
+	final bool
+}
+
+// NewAnalysis returns an analysis of prog.
+func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *maploop.Analysis, imports Imports) *Analysis {
+	return &Analysis{
+		prog:    prog,
+		effects: effects,
+		loops:   loops,
+		imports: imports,
+		results: map[*program.Decl]*result{},
+		queries: map[query]*Flow{},
+		passes:  map[*program.Decl][]Pass{},
+		called:  map[*types.Func]bool{},
+	}
+}
+
+// Traces returns the traces of every declaration in the package.
+func (a *Analysis) Traces() []*Trace {
+	var traces []*Trace
+	for _, d := range a.prog.Decls {
+		a.resultOf(d)
+	}
+	for _, d := range a.prog.Decls {
+		for _, t := range a.resultOf(d).traces {
+			if !t.Escape.IsValid() && t.leavesOrder() && (d.Object == nil || d.Object.Exported() || !a.called[d.Object]) {
+				t.Escape = namePos(d)
+			}
+			traces = append(traces, t)
+		}
+	}
+	return traces
+}
+
+func namePos(d *program.Decl) token.Pos {
+	if d.Object != nil {
+		return d.Object.Pos()
+	}
+	return d.Syntax.Pos()
+}
+
+func (t *Trace) leavesOrder() bool {
+	return slices.ContainsFunc(t.Outputs, func(o Output) bool { return o.Mark.State.IsOrder() })
+}
+
+func (a *Analysis) origins(fn *types.Func) []Origin {
+	if d := a.prog.Decl(fn); d != nil {
+		return a.resultOf(d).origins
+	}
+	return a.imports.Flows(fn).Origins
+}
+
+func (a *Analysis) resultOf(d *program.Decl) *result {
+	r := a.results[d]
+	if r != nil && !r.stale {
+		if !r.done && len(r.early) < len(a.prog.Decls) {
+			r.early = append(r.early, a.active[slices.Index(a.active, d)+1:]...)
+		}
+		return r
+	}
+	r = &result{final: r != nil}
+	a.results[d], a.active = r, append(a.active, d)
+	if a.hasSource(d) && d.Func() != nil {
+		r.traces = a.traceDecl(d.Func())
+		r.origins = originsOf(r.traces)
+	}
+	r.done, a.active = true, a.active[:len(a.active)-1]
+	for _, caller := range r.early {
+		if early := a.results[caller]; len(r.origins) > 0 && !early.final {
+			early.stale = true
+		}
+	}
+	r.early = nil
+	return r
+}
+
+// hasSource reports, without building d, whether order can come into it.
+func (a *Analysis) hasSource(d *program.Decl) bool {
+	return a.loops.MayLoop(d) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+		if _, ok := known.ListingOf(callee.Func, callee.Name); ok {
+			return true
+		}
+		return !isSummarisedByRow(callee.Func, callee.Name) &&
+			slices.ContainsFunc(a.origins(callee.Func), func(o Origin) bool { return follows(d, o) })
+	})
+}
+
+// isSummarisedByRow reports whether package known has the last word on fn.
+// Encoders, for one, list maps and then sort them in ways that cannot be read.
+func isSummarisedByRow(fn *types.Func, name string) bool {
+	_, writes := known.WritesTo(fn, name)
+	_, sink := known.SinkOf(fn, name)
+	return writes || sink || known.Renders(name) || known.Prints[name] || known.IsCopy(fn, name) ||
+		known.IsLog(fn) || known.InAssertionLibrary(fn)
+}
+
+func follows(d *program.Decl, o Origin) bool {
+	return o.Source.Cause == Lists || d.InTest || d.Outline().Nodes <= maxWrapperNodes
+}
+
+func (a *Analysis) traceDecl(f *program.Func) []*Trace {
+	var traces []*Trace
+	run := func(t *Trace, plant func(*tracer)) {
+		tr := a.newTracer(f, f.Top)
+		plant(tr)
+		t.Func, t.Flow = f, *tr.run()
+		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
+		if len(t.Outputs) > 0 || len(t.Sinks) > 0 || t.Escapes {
+			traces = append(traces, t)
+		}
+	}
+	for _, l := range a.loops.Loops(f.Decl) {
+		for _, s := range loopSources(l) {
+			run(&Trace{Source: s.source}, s.plant)
+		}
+	}
+	for instr := range f.Instructions() {
+		instr, ok := instr.(*ssa.Call)
+		if !ok || f.Call(instr).Callee == nil {
+			continue
+		}
+		call := f.Call(instr)
+		if row, ok := known.ListingOf(call.Callee, call.Name); ok {
+			if s, ok := listingSource(f, call, row); ok {
+				run(&Trace{Source: s.source}, s.plant)
+			}
+			continue
+		}
+		if isSummarisedByRow(call.Callee, call.Name) {
+			continue
+		}
+		a.called[call.Callee] = a.called[call.Callee] || call.Callee != f.Decl.Object
+		for _, o := range a.origins(call.Callee) {
+			if !follows(f.Decl, o) {
+				continue
+			}
+			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, calls: o.Calls + 1}
+			if a.prog.Decl(call.Callee) == nil {
+				t.Entry = f.Syntax(call)
+			}
+			run(t, func(tr *tracer) { tr.applyOutputs(call, o.Outputs, place.Place{}) })
+		}
+	}
+	return traces
+}
+
+// originsOf turns what leaves a function into its origins, order before choice
+// and the certain before the doubtful.
+func originsOf(traces []*Trace) []Origin {
+	rank := func(t *Trace) int {
+		switch {
+		case t.Source.Cause == Sweeps:
+			return 0
+		case t.Source.Cause != Lists:
+			return 3
+		case slices.ContainsFunc(t.Outputs, func(o Output) bool { return !o.Mark.Doubtful }):
+			return 1
+		}
+		return 2
+	}
+	var origins []Origin
+	for _, t := range slices.SortedStableFunc(slices.Values(traces), func(a, b *Trace) int { return rank(a) - rank(b) }) {
+		limit := maxCalls
+		if t.Source.Cause != Lists && t.Source.Cause != Sweeps {
+			limit = maxChoiceCalls
+		}
+		if len(t.Outputs) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
+			return o.Source == t.Source && slices.Equal(o.Outputs, t.Outputs)
+		}) {
+			continue
+		}
+		fits := t.calls < limit && len(origins) < maxOrigins
+		if fits {
+			outputs := t.Outputs[:min(len(t.Outputs), maxOutputs)]
+			origins = append(origins, Origin{Source: t.Source, Outputs: outputs, Calls: t.calls, Entry: t.Entry, TiedSort: t.TiedSort})
+		}
+		if (!fits || len(t.Outputs) > maxOutputs) && t.leavesOrder() {
+			t.Escape = cmp.Or(t.Escape, namePos(t.Func.Decl))
+		}
+	}
+	return origins
+}
+
+// A query asks what a body does with a mark on one of its parameters.
+type query struct {
+	body  *ssa.Function
+	param int
+	path  place.Path
+	mark  Mark
+}
+
+func (a *Analysis) answer(f *program.Func, q query) *Flow {
+	flow, ok := a.queries[q]
+	if !ok {
+		a.queries[q] = new(Flow) // for recursive calls
+		t := a.newTracer(f, q.body)
+		t.given = f.Place(q.body.Params[q.param]).Join(q.path)
+		t.add(t.given, q.mark, nil)
+		flow = t.run()
+		a.queries[q] = flow
+	}
+	return flow
+}

@@ -1,0 +1,222 @@
+package orderflow
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// A planted source comes with the marks that it starts a trace with.
+type planted struct {
+	source *Source
+	plant  func(*tracer)
+}
+
+func newSource(f *program.Func, cause Cause, pos token.Pos, name string, at place.Place, mapType types.Type) *Source {
+	position := f.Prog.Fset.Position(pos)
+	return &Source{
+		Cause:   cause,
+		Func:    f.Decl.Name(),
+		Map:     name,
+		MapType: MapTypeName(mapType),
+		Field:   at.Path.Last().FieldName(),
+		File:    position.Filename,
+		Line:    position.Line,
+		Column:  position.Column,
+		Pos:     pos,
+	}
+}
+
+// MapTypeName returns the text by which Source.MapType knows t.
+func MapTypeName(t types.Type) string {
+	m, ok := program.Core(t).(*types.Map)
+	if !ok {
+		return ""
+	}
+	for _, part := range []types.Type{m.Key(), m.Elem()} {
+		if _, generic := part.(*types.TypeParam); generic {
+			return ""
+		}
+	}
+	name := types.TypeString(m, (*types.Package).Name)
+	return strings.ReplaceAll(name, "interface{}", "any")
+}
+
+func loopSource(l *maploop.Loop, cause Cause) *Source {
+	s := newSource(l.Func, cause, l.Pos(), l.MapName, l.Map, l.MapType)
+	s.Loop = l
+	return s
+}
+
+func loopSources(l *maploop.Loop) []planted {
+	if l.Single {
+		return nil
+	}
+	var sources []planted
+	if listings := l.Listings(); len(listings) > 0 {
+		s := loopSource(l, Lists)
+		s.Filters = slices.ContainsFunc(listings, func(listing maploop.Listing) bool {
+			return listing.Effect.Tests().OnEntry() || !listing.Text && listing.Element == nil
+		})
+		sources = append(sources, planted{s, func(t *tracer) {
+			for _, listing := range listings {
+				var mark Mark
+				mark.Key, mark.HasKey = l.KeyPath(listing.Element)
+				t.plantListing(l, listing, mark)
+			}
+		}})
+	}
+	if s, ok := pickSource(l); ok {
+		sources = append(sources, s)
+	}
+	if cause, effects := leftovers(l); len(effects) > 0 {
+		sources = append(sources, planted{loopSource(l, cause), func(t *tracer) {
+			for _, e := range effects {
+				t.plantEffect(l, e, place.Place{Root: e.Target.Root, Path: e.Target.Path.General()}, Mark{State: Partial})
+			}
+		}})
+	}
+	return sources
+}
+
+func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mark) {
+	mark.State, mark.Doubtful = List, mark.Doubtful || listing.Doubtful
+	if listing.Text {
+		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr)}
+	}
+	t.plantEffect(l, listing.Effect, listing.At, mark)
+}
+
+// plantEffect marks what an effect of l changes, for the code after the loop.
+func (t *tracer) plantEffect(l *maploop.Loop, e *maploop.Effect, at place.Place, mark Mark) {
+	if len(e.Versions) == 0 {
+		t.push(seed{at, mark, e.Instr, l})
+	}
+	for _, version := range e.Versions {
+		t.push(seed{t.f.Place(version), mark, version.(ssa.Instruction), l})
+	}
+}
+
+// printsLine matches fmt.Println(...) and fmt.Printf("...\n", ...).
+func printsLine(f *program.Func, instr ssa.Instruction) bool {
+	printing, ok := instr.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	switch call := f.Call(printing); call.Name {
+	case "fmt.Println":
+		return true
+	case "fmt.Printf":
+		format := program.Constant(call.Args[0])
+		return format != nil && strings.HasSuffix(constant.StringVal(format), "\n")
+	}
+	return false
+}
+
+// pickSource returns the source for what the first qualifying entry makes l give.
+func pickSource(l *maploop.Loop) (planted, bool) {
+	s := loopSource(l, Picks)
+	s.KeyBlind = true
+	var exits []*maploop.Exit
+	for _, x := range l.Exits {
+		if x.Kind != maploop.Deciding && x.Kind != maploop.ErrorExit || !x.Picks() && x.Rival() == nil {
+			continue
+		}
+		tests, simple := x.EntryTests()
+		keyBlind := x.Tests() == maploop.OnValue && x.Gives()&maploop.OnKey != 0
+		if simple {
+			s.Takers = append(s.Takers, tests)
+		}
+		// Without one of these, no fixture could be shown to hold two candidates.
+		if simple || keyBlind {
+			exits, s.KeyBlind = append(exits, x), s.KeyBlind && keyBlind
+		}
+	}
+	return planted{s, func(t *tracer) {
+		for _, x := range exits {
+			t.plantPick(l, x)
+		}
+	}}, len(exits) > 0
+}
+
+func (t *tracer) plantPick(l *maploop.Loop, x *maploop.Exit) {
+	mark, rival := Mark{State: Pick}, x.Rival()
+	for i, result := range x.Results {
+		differs := rival != nil && i < len(rival.Results) && !program.SameValue(result, rival.Results[i])
+		if differs || l.Dependence(result).OnEntry() {
+			t.returns(l.Start().Parent(), i, "", mark, x.Pos())
+		}
+	}
+	for _, output := range x.Outputs {
+		if output.Phi != nil && l.Dependence(output.Value).OnEntry() {
+			t.mark(output.Phi, "", mark)
+		}
+	}
+	for _, e := range x.Effects {
+		if e.Op == effect.Assign && !e.PerEntry && e.Uses().OnEntry() {
+			t.push(seed{e.Slot, mark, e.Instr, l})
+		}
+	}
+}
+
+// leftovers returns the effects whose targets l can leave in more than one
+// state, for the weightiest cause that it has.
+func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
+	if sweep, _ := l.Sweep(); sweep != nil {
+		return Sweeps, []*maploop.Effect{sweep}
+	}
+	if store := l.Rekeying(); store != nil {
+		return Rekeys, []*maploop.Effect{store}
+	}
+	byCause := map[Cause][]*maploop.Effect{}
+	for _, x := range l.Exits {
+		if x.OnlyEntry() || x.Kind == maploop.Cancellation || x.Kind == maploop.Invariant {
+			continue
+		}
+		cause := Interrupted
+		if x.Kind == maploop.ErrorExit || x.Fails() {
+			cause = Fails
+		}
+		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
+			switch {
+			case e.DeletesEntry() && cause != Fails && !x.IsLookup():
+				byCause[Evicts] = append(byCause[Evicts], e)
+			case e.Repeats && x.Kind != maploop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
+				(cause == Fails || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
+				byCause[cause] = append(byCause[cause], e)
+			}
+		}
+	}
+	for _, cause := range []Cause{Evicts, Fails} {
+		if len(byCause[cause]) > 0 {
+			return cause, byCause[cause]
+		}
+	}
+	return Interrupted, byCause[Interrupted]
+}
+
+// listingSource returns the source that a call such as maps.Keys(m) is.
+func listingSource(f *program.Func, call *program.Call, row known.Listing) (planted, bool) {
+	syntax := f.Syntax(call)
+	listed := f.Place(call.Args[0])
+	if syntax == nil || f.AtMostOne(listed, call.Instr.Block()) {
+		return planted{}, false
+	}
+	s := newSource(f, Lists, syntax.Pos(), maploop.Name(maploop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
+	s.Call = syntax
+	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values, Doubtful: row.Sometimes}}
+	if row.IntoArg > 0 {
+		output.At = place.Ref{Kind: place.Param, Index: row.IntoArg, Path: place.Field(row.IntoField)}
+	}
+	return planted{s, func(t *tracer) { t.applyOutputs(call, []Output{output}, place.Place{}) }}, true
+}

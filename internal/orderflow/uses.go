@@ -1,0 +1,217 @@
+package orderflow
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// A carrier is a use whose operand has a mark at path.
+type carrier struct {
+	program.Use
+	path place.Path
+	mark Mark
+}
+
+// visit handles a use of the marked place, of something that holds it, or of a part of it.
+func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
+	if path, holds := marked.Path.CutPrefix(use.Path); holds {
+		if mark.State != List || path != "" || !t.f.AtMostOne(t.f.Place(use.Operand), use.Instr.Block()) {
+			t.transfer(carrier{use, path, mark})
+		}
+		return
+	}
+	part, _ := use.Path.CutPrefix(marked.Path)
+	switch mark.State {
+	case Partial:
+		if part.IsIndex() {
+			mark.View = Presence
+		}
+	case List:
+		if !t.f.Decl.InTest || !t.isPositional(marked, part) {
+			return
+		}
+		mark = Mark{State: Element, Doubtful: mark.Doubtful, Part: part.General()}
+	case Text:
+		return
+	}
+	t.transfer(carrier{use, "", mark})
+}
+
+func (t *tracer) transfer(c carrier) {
+	f := t.f
+	if f.Decl.InTest {
+		if a := assertion.Of(f, c.Instr, c.Operand); a != nil {
+			t.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
+			return
+		}
+	}
+	switch instr := c.Instr.(type) {
+	case *ssa.Phi:
+		t.mark(instr, c.path, c.mark)
+	case *ssa.Store:
+		if instr.Val == c.Operand {
+			t.add(f.Place(instr.Addr).Join(c.path), c.mark, instr)
+		}
+	case *ssa.MapUpdate:
+		if instr.Value == c.Operand {
+			t.add(f.Place(instr.Map).Join(f.Step(instr.Key)+c.path), c.mark, instr)
+		}
+		if instr.Key == c.Operand {
+			t.sink(known.CacheKey, instr, c.path, c.mark)
+		}
+	case *ssa.Lookup:
+		t.lookup(instr, c)
+	case *ssa.IndexAddr:
+		t.index(instr, instr.X, instr.Index, c)
+	case *ssa.Slice:
+		t.slice(instr, c)
+	case *ssa.Range:
+		t.rangeOver(instr, c)
+	case *ssa.BinOp:
+		t.operator(instr, c)
+	case *ssa.UnOp:
+		if !c.mark.State.IsOrder() {
+			t.mark(instr, "", c.mark)
+		}
+	case *ssa.Return:
+		for i, result := range instr.Results {
+			if result == c.Operand {
+				t.returns(instr.Parent(), i, c.path, c.mark, instr.Pos())
+				if instr.Parent() == t.body && !program.IsError(result.Type()) {
+					t.leavesMarshaller(c.mark, instr)
+				}
+			}
+		}
+	case ssa.CallInstruction:
+		t.call(f.Call(instr), c)
+	case *ssa.Send, *ssa.Select, *ssa.MakeClosure:
+		t.escapes(c.mark, instr.Pos())
+	}
+}
+
+// returns hands the ith result of body to those who call it.
+func (t *tracer) returns(body *ssa.Function, i int, path place.Path, mark Mark, pos token.Pos) {
+	for program.IsYield(body) {
+		body = body.Parent()
+	}
+	if body == t.body {
+		t.output(place.Ref{Kind: place.Result, Index: i, Path: path}, mark)
+		return
+	}
+	for _, site := range t.f.Sites(body) {
+		if call, ok := site.(ssa.CallInstruction); ok && t.f.Call(call).Closure == body {
+			t.mark(t.f.Call(call).Result(i), path, mark)
+		} else if _, named := site.(*ssa.Store); !named || len(t.f.Sites(body)) == 1 {
+			t.escapes(mark, pos)
+		}
+	}
+}
+
+// leavesMarshaller records a sink if the traced body is a Marshal method.
+func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
+	if fn := t.f.Decl.Object; mark.State.IsOrder() && t.given.Root == nil && fn != nil && known.IsMarshalMethod(fn) {
+		t.sink(known.Marshalled, at, "", mark)
+	}
+}
+
+func (t *tracer) lookup(instr *ssa.Lookup, c carrier) {
+	if instr.Index == c.Operand {
+		t.sink(known.CacheKey, instr, c.path, c.mark)
+	}
+	if instr.X != c.Operand || c.mark.State != Partial || c.path != "" || !instr.CommaOk {
+		return
+	}
+	c.mark.View = Presence
+	for _, user := range *instr.Referrers() {
+		if found, ok := user.(*ssa.Extract); ok && found.Index == 1 {
+			t.mark(found, "", c.mark)
+		}
+	}
+}
+
+// rangeOver marks whatever is made from a map that an unfinished loop has left.
+func (t *tracer) rangeOver(instr *ssa.Range, c carrier) {
+	if c.mark.State != Partial || c.path != "" {
+		return
+	}
+	for _, l := range t.loops.Loops(t.f.Decl) {
+		for _, e := range l.Effects {
+			if l.Start() == instr && e.Repeats && (e.Op == effect.Insert || e.Fold == effect.Append) && len(e.Conditions) == 0 {
+				t.plantEffect(l, e, e.Target, c.mark)
+			}
+		}
+	}
+}
+
+func (t *tracer) operator(op *ssa.BinOp, c carrier) {
+	other := op.X
+	if other == c.Operand {
+		other = op.Y
+	}
+	switch _, compares := (program.Cond{Value: op}).Relation(); {
+	case !compares:
+		if c.mark.Lines = false; c.mark.State != Partial {
+			t.mark(op, "", c.mark)
+		}
+	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && c.path == "":
+	case op.Op == token.EQL || op.Op == token.NEQ:
+		// A text that is made of several parts is seldom compared with a constant.
+		c.mark.Doubtful = c.mark.Doubtful || program.Constant(other) != nil
+		t.sink(known.Comparison, op, c.path, c.mark)
+	default:
+		t.escapes(c.mark, op.Pos())
+	}
+}
+
+func isEmptyString(v ssa.Value) bool {
+	c := program.Constant(v)
+	return c != nil && c.Kind() == constant.String && constant.StringVal(c) == ""
+}
+
+// sink records that instr is sensitive to the order that it is given.
+func (t *tracer) sink(kind known.Sink, instr ssa.Instruction, path place.Path, mark Mark) {
+	if mark.State.IsOrder() {
+		s := Sink{Kind: kind, Mark: mark, Path: path}
+		s.Pos, s.End = t.extent(instr)
+		t.record(s)
+	}
+}
+
+func (t *tracer) record(s Sink) {
+	if !slices.ContainsFunc(t.flow.Sinks, func(earlier Sink) bool {
+		return earlier.Pos == s.Pos && earlier.Kind == s.Kind && earlier.Mark == s.Mark && earlier.Path == s.Path
+	}) {
+		t.flow.Sinks = append(t.flow.Sinks, s)
+	}
+}
+
+// extent returns the source range of the expression or statement of instr.
+func (t *tracer) extent(instr ssa.Instruction) (pos, end token.Pos) {
+	if call, ok := instr.(ssa.CallInstruction); ok {
+		if syntax := t.f.Syntax(t.f.Call(call)); syntax != nil {
+			return syntax.Pos(), syntax.End()
+		}
+	}
+	at := instr.Pos()
+	if !at.IsValid() {
+		return namePos(t.f.Decl), token.NoPos
+	}
+	ast.Inspect(t.f.Decl.Syntax, func(n ast.Node) bool {
+		if n == nil || !program.Encloses(n, at) {
+			return false
+		}
+		pos, end = n.Pos(), n.End()
+		return true
+	})
+	return pos, end
+}

@@ -1,0 +1,153 @@
+// Package summary provides the analyzer that all checks build on. It exports,
+// as facts, what each exported function deletes, stores, sorts and returns in
+// map order, and its result is the model that the checks' rules look at.
+//
+// On a dependency that is all the work there is. The rest of a package is
+// analysed only when a check asks.
+package summary
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"reflect"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
+	"github.com/mapmutcheck/mapmutcheck/internal/orderflow"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/report"
+)
+
+// Analyzer exports the facts and builds the model.
+var Analyzer = &analysis.Analyzer{
+	Name:       "mapsummary",
+	Doc:        "summarise what functions do with maps and map order",
+	Run:        run,
+	FactTypes:  []analysis.Fact{new(fact)},
+	ResultType: reflect.TypeFor[*Package](),
+}
+
+// A Package is the model of one package. It is filled in as it is used, so
+// checks, which run concurrently, take turns.
+type Package struct {
+	Program  *program.Program
+	Literals *literal.Reader
+	Effects  *effect.Analysis
+	Loops    []*maploop.Loop
+	Traces   []*orderflow.Trace
+	Notices  []report.Notice
+
+	mu       sync.Mutex
+	complete bool
+	imports  *imported
+	loops    *maploop.Analysis
+	flows    *orderflow.Analysis
+	files    map[string]*token.File // stand-ins for those of other packages
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	imports := &imported{pass: pass, functions: map[*types.Func]*function{}}
+	prog := program.New(pass, imports)
+	p := &Package{Program: prog, Literals: literal.NewReader(prog), imports: imports}
+	p.Effects = effect.NewAnalysis(prog, imports)
+	p.loops = maploop.NewAnalysis(prog, p.Effects, imports)
+	p.flows = orderflow.NewAnalysis(prog, p.Effects, p.loops, imports)
+	if err := p.export(pass); err != nil {
+		return nil, err
+	}
+	return p, imports.err
+}
+
+func (p *Package) export(pass *analysis.Pass) error {
+	facts := map[*types.TypeName]*fact{}
+	var owners []*types.TypeName
+	for _, d := range p.Program.Decls {
+		if d.Object == nil || !d.Object.Exported() {
+			continue
+		}
+		t := owner(d.Object)
+		if facts[t] == nil {
+			facts[t], owners = new(fact), append(owners, t)
+		}
+		if err := facts[t].add(d.Object.Name(), p.summarise(d)); err != nil {
+			return err
+		}
+	}
+	for _, t := range owners {
+		switch {
+		case facts[t].Lines == "":
+		case t == nil:
+			pass.ExportPackageFact(facts[t])
+		default:
+			pass.ExportObjectFact(t, facts[t])
+		}
+	}
+	return nil
+}
+
+func (p *Package) summarise(d *program.Decl) function {
+	summary := function{
+		Shape:   p.Program.Shape(d.Object),
+		Effects: p.Effects.Shared(d),
+		Loops:   p.loops.Summary(d.Object),
+		Flows:   p.flows.Summary(d),
+	}
+	// Of the many getters, only those matter that can lead to a map or a list.
+	if results := d.Object.Signature().Results(); results.Len() == 1 && len(summary.Effects.Changes) == 0 {
+		if t := results.At(0).Type(); !program.IsMap(t) && !program.IsList(t) && summary.Shape.Returns.Path != "" {
+			summary.Shape = program.Shape{NeverReturns: summary.Shape.NeverReturns}
+		}
+	}
+	return summary
+}
+
+// Use completes the model, and calls use with sole access to it.
+func (p *Package) Use(use func()) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.complete {
+		p.complete = true
+		for _, d := range p.Program.Decls {
+			if d.Generated {
+				continue
+			}
+			p.Loops = append(p.Loops, p.loops.Loops(d)...)
+			if nodes := d.Outline().Nodes; nodes > program.MaxNodes && p.loops.MayLoop(d) {
+				message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes, and the limit is %d", d.Name(), nodes, program.MaxNodes)
+				p.Notices = append(p.Notices, report.Notice{Pos: d.Syntax.Pos(), Message: message})
+			}
+		}
+		p.Traces = p.flows.Traces()
+	}
+	use()
+	return p.imports.err
+}
+
+// Inverted returns the parameter whose keys and values fn, of any package, exchanges.
+func (p *Package) Inverted(fn *types.Func) place.Ref { return p.loops.Summary(fn).Inverts }
+
+// SourcePos returns the position of s, also if it is in another package.
+func (p *Package) SourcePos(s *orderflow.Source) token.Pos {
+	if s.Pos.IsValid() {
+		return s.Pos
+	}
+	// Drivers need only the name, line and column. A file of one byte, told
+	// that it stands there, gives them without the real one being read.
+	key := fmt.Sprint(s.File, ":", s.Line, ":", s.Column)
+	file := p.files[key]
+	if file == nil {
+		file = p.Program.Fset.AddFile(s.File, -1, 1)
+		file.AddLineColumnInfo(0, s.File, s.Line, s.Column)
+		if p.files == nil {
+			p.files = map[string]*token.File{}
+		}
+		p.files[key] = file
+	}
+	return file.Pos(0)
+}
