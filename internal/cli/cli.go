@@ -20,6 +20,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
 	"github.com/mapmutcheck/mapmutcheck/internal/output"
+	"github.com/mapmutcheck/mapmutcheck/internal/report"
 	"github.com/mapmutcheck/mapmutcheck/internal/unit"
 )
 
@@ -113,7 +114,7 @@ func version() string {
 // checks returns the analyzers that -checks chooses among.
 func (c *command) checks() []*analysis.Analyzer {
 	return slices.DeleteFunc(slices.Clone(c.analyzer.Requires), func(a *analysis.Analyzer) bool {
-		return len(a.FactTypes) > 0
+		return !slices.Contains(report.Checks, a.Name)
 	})
 }
 
