@@ -83,8 +83,8 @@ func (s *scheduler) vetConfig(ctx context.Context, t *task) (unitchecker.Config,
 		ImportPath:    p.Path,
 		GoVersion:     p.GoVersion,
 		GoFiles:       p.GoFiles,
-		ModulePath:    p.Module.Path,    //nolint:staticcheck // all that go vet sets before Go 1.27
-		ModuleVersion: p.Module.Version, //nolint:staticcheck // likewise
+		ModulePath:    p.Module.Path, // all that go vet says of the module before Go 1.27
+		ModuleVersion: p.Module.Version,
 		ImportMap:     map[string]string{"unsafe": "unsafe"},
 		PackageVetx:   make(map[string]string),
 	}

@@ -28,7 +28,7 @@ type listing struct {
 // goEnv names the variables to ask go env for.
 type goEnv struct {
 	Env
-	CC, CGO_CFLAGS, CGO_CPPFLAGS string //nolint:revive,staticcheck // spelled as the go command does
+	CC, CGO_CFLAGS, CGO_CPPFLAGS string
 }
 
 // listed names the fields to ask go list for. Others, such as EmbedFiles and

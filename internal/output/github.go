@@ -18,16 +18,16 @@ func (r Report) GitHub(w io.Writer) error {
 	var out strings.Builder
 	src := make(sources)
 	for _, f := range r.Findings {
-		message := Printable(f.Text())
+		lines := []string{Printable(f.Text())}
 		for _, related := range f.Related {
-			message += "\n" + r.textLine(related.Start, related.Message)
+			lines = append(lines, r.textLine(related.Start, related.Message))
 		}
 		fmt.Fprintf(&out, "::error file=%s,line=%d,col=%d,title=%s::%s\n",
 			githubProperty.Replace(filepath.ToSlash(r.Path(f.Start.File))),
 			f.Start.Line,
 			utf8.RuneCountInString(src.before(f.Start))+1,
 			githubProperty.Replace(r.Tool.Name+" ("+f.Check+")"),
-			githubData.Replace(message))
+			githubData.Replace(strings.Join(lines, "\n")))
 	}
 	for _, f := range r.Failures {
 		fmt.Fprintf(&out, "::error title=%s::%s\n", githubProperty.Replace(r.Tool.Name), githubData.Replace(r.Failure(f)))
