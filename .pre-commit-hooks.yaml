@@ -1,0 +1,17 @@
+# require_serial: the command is parallel by itself, and two runs with -fix
+# must not edit one package at once.
+- id: mapmutcheck
+  name: mapmutcheck
+  description: Report bugs caused by map iteration order in the staged Go files.
+  entry: mapmutcheck
+  language: golang
+  types: [go]
+  require_serial: true
+
+- id: mapmutcheck-fix
+  name: mapmutcheck -fix
+  description: Fix bugs caused by map iteration order in the staged Go files, and report those that remain.
+  entry: mapmutcheck -fix
+  language: golang
+  types: [go]
+  require_serial: true
