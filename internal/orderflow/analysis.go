@@ -22,7 +22,8 @@ const (
 	maxChoiceCalls = 3 // likewise, for an unknown choice
 	maxOrigins     = 6 // of one function
 	maxOutputs     = 4 // of one origin
-	maxPathSteps   = 8
+	maxPathSteps   = 7
+	maxQueries     = 16 // different marks that one function is asked about
 	// An unknown choice matters only to tests, so outside them it is followed
 	// only through wrappers and getters of up to this many syntax nodes.
 	maxWrapperNodes = 400
@@ -43,6 +44,7 @@ type Analysis struct {
 	results map[*program.Decl]*result
 	active  []*program.Decl // those being traced, callers first
 	queries map[query]*Flow
+	asked   map[*ssa.Function]int
 	passes  map[*program.Decl][]Pass
 	called  map[*types.Func]bool // the functions whose origins a caller has taken up
 }
@@ -67,6 +69,7 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *maploop
 		imports: imports,
 		results: map[*program.Decl]*result{},
 		queries: map[query]*Flow{},
+		asked:   map[*ssa.Function]int{},
 		passes:  map[*program.Decl][]Pass{},
 		called:  map[*types.Func]bool{},
 	}
@@ -249,11 +252,17 @@ type query struct {
 func (a *Analysis) answer(f *program.Func, q query) *Flow {
 	flow, ok := a.queries[q]
 	if !ok {
+		if a.asked[q.body]++; a.asked[q.body] > maxQueries {
+			return &Flow{Escapes: true}
+		}
 		a.queries[q] = new(Flow) // for recursive calls
 		t := a.newTracer(f, q.body)
 		t.given = f.Place(q.body.Params[q.param]).Join(q.path)
 		t.add(t.given, q.mark, nil)
 		flow = t.run()
+		if len(flow.Outputs) > maxOutputs {
+			flow.Outputs, flow.Escapes = flow.Outputs[:maxOutputs], true
+		}
 		a.queries[q] = flow
 	}
 	return flow

@@ -177,8 +177,10 @@ func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
 		// Trimming, quoting and encoding all keep the parts in their order.
 		c.mark.Lines = false
 		t.mark(call.Result(0), "", c.mark)
-	case c.mark.State == Element && len(call.Args) == 1, c.mark.State == Pick && len(call.Args) == 1:
+	case c.mark.State == Element && len(call.Args) == 1 && c.mark.Part.Len() < maxPathSteps:
 		c.mark.Part += place.Field(call.Callee.Name())
+		t.mark(call.Result(0), "", c.mark)
+	case c.mark.State == Pick && len(call.Args) == 1:
 		t.mark(call.Result(0), "", c.mark)
 	case c.mark.State == Partial && arg == 0:
 		t.viewOfSet(call, c.mark)

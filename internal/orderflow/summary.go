@@ -63,7 +63,7 @@ func (a *Analysis) passesOf(d *program.Decl) []Pass {
 	f := d.Func()
 	for _, probe := range a.probes(f, toSink) {
 		flow := *a.answer(f, query{f.Top, probe.At.Index, probe.At.Path, Mark{State: probe.State}})
-		probe.Flow = Flow{Outputs: flow.Outputs[:min(len(flow.Outputs), maxOutputs)], Escapes: flow.Escapes}
+		probe.Flow = Flow{Outputs: flow.Outputs, Escapes: flow.Escapes}
 		for _, s := range flow.Sinks {
 			if s.Kind < known.Assertion {
 				probe.Flow.Sinks = append(probe.Flow.Sinks, Sink{Kind: s.Kind, Mark: s.Mark})

@@ -14,7 +14,7 @@ import (
 )
 
 // maxSeeds bounds the work of one trace.
-const maxSeeds = 500
+const maxSeeds = 200
 
 // A seed says that a place has a mark from some point on, until it is sorted
 // or overwritten.
@@ -59,7 +59,7 @@ func (t *tracer) push(s seed) {
 	s.at.Path = s.at.Path.General()
 	switch {
 	case t.seen[s]:
-	case s.at.Path.Len() > maxPathSteps || len(t.seen) >= maxSeeds:
+	case s.at.Path.Len() > maxPathSteps || s.at.Path.IsRecursive() || len(t.seen) >= maxSeeds:
 		t.escapes(s.mark, t.body.Pos())
 	default:
 		t.seen[s] = true

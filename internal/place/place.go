@@ -81,6 +81,17 @@ func (p Path) Steps() iter.Seq[Path] {
 // Len returns the number of steps in p.
 func (p Path) Len() int { return strings.Count(string(p), "/") }
 
+// IsRecursive reports whether p goes through the same field twice, as paths
+// into a linked structure do without end.
+func (p Path) IsRecursive() bool {
+	for step, rest := p.First(); rest != ""; step, rest = rest.First() {
+		if !step.IsIndex() && strings.Contains(string(rest)+"/", string(step)+"/") {
+			return true
+		}
+	}
+	return false
+}
+
 // IsIndex reports whether p starts with a step to an element.
 func (p Path) IsIndex() bool { return strings.HasPrefix(string(p), "/[") }
 

@@ -164,6 +164,9 @@ func (f *Func) initialStore(addr ssa.Value) *ssa.Store {
 	if _, zero := store.Val.(*ssa.Const); zero {
 		return nil
 	}
+	if load, ok := store.Val.(*ssa.UnOp); ok && load.X == store.Addr { // x = x
+		return nil
+	}
 	// Before Go 1.22 a loop's variables are allocated ahead of the loop.
 	if store.Block() == alloc.Block() || store.Pos().IsValid() && store.Pos() == alloc.Pos() {
 		return store
@@ -177,7 +180,8 @@ func (f *Func) Declares(store *ssa.Store) bool { return f.initialStore(store.Add
 // Source returns the value that v is a copy of, looking through conversions
 // and through variables whose last assignment is certain.
 func (f *Func) Source(v ssa.Value) ssa.Value {
-	for {
+	const maxCopies = 32 // variables that are assigned each other form a cycle
+	for range maxCopies {
 		switch u := v.(type) {
 		case *ssa.ChangeType:
 			v = u.X
@@ -195,6 +199,7 @@ func (f *Func) Source(v ssa.Value) ssa.Value {
 			return v
 		}
 	}
+	return v
 }
 
 // storeSeenBy returns the store to a local variable whose value load reads, or nil.
