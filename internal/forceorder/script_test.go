@@ -1,6 +1,7 @@
 package forceorder_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,12 +15,15 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/mod/sumdb/dirhash"
 
-	"context"
+	"github.com/mapmutcheck/mapmutcheck/analyzers"
+	"github.com/mapmutcheck/mapmutcheck/internal/cli"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
+		"withanalyzer": func() { os.Exit(cli.Main(analyzers.Analyzer)) },
+		// Most scripts do without the analyzer, which would have to read the standard library for each.
 		"mapmutcheck": func() { os.Exit(forceorder.Main(context.Background(), os.Args[2:], os.Stdout, os.Stderr, nil)) },
 	})
 }

@@ -2,8 +2,11 @@ package forceorder
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // StaticFindings analyses the packages in the given folders, with their tests
@@ -19,6 +22,9 @@ type Finding struct {
 	Fix     string     `json:"fix,omitempty"`  // what the fix does
 	Diff    string     `json:"diff,omitempty"` // the fix as a unified diff
 }
+
+// staticTimeout keeps a large analysis from holding back what has been proved.
+const staticTimeout = 3 * time.Minute
 
 // addStaticFindings gives each blamed loop the findings that point at it.
 func (c *command) addStaticFindings(ctx context.Context, packages []*packageResult) {
@@ -42,7 +48,12 @@ func (c *command) addStaticFindings(ctx context.Context, packages []*packageResu
 	}
 	c.console.progress("looking for static findings on the loops")
 	slices.Sort(dirs)
-	findings, err := c.static(ctx, slices.Compact(dirs), c.goCmd.Flags.Value("tags"))
+	limited, cancel := context.WithTimeout(ctx, staticTimeout)
+	defer cancel()
+	findings, err := c.static(limited, slices.Compact(dirs), c.goCmd.Flags.Value("tags"))
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("the analysis was stopped after %v", staticTimeout)
+	}
 	if err != nil && ctx.Err() == nil {
 		c.console.warn("static findings may be missing: " + err.Error())
 	}

@@ -156,8 +156,8 @@ func mix(x uint64) uint64 {
 // hashText folds text into h as FNV-1a does, without allocating.
 func hashText(h uint64, text string) uint64 {
 	h ^= 0xcbf29ce484222325
-	for i := 0; i < len(text); i++ {
-		h = (h ^ uint64(text[i])) * 0x100000001b3
+	for _, b := range []byte(text) {
+		h = (h ^ uint64(b)) * 0x100000001b3
 	}
 	return h
 }

@@ -1,5 +1,6 @@
 //go:build go1.21
 
+//nolint:intrange // this file must compile as Go 1.21
 package ordered
 
 import (

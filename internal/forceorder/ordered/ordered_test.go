@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -84,8 +83,8 @@ func TestLoopThatAlwaysAddsEnds(t *testing.T) {
 	use(t, Order{Kind: Descending})
 	m, visited := map[string]bool{"": true}, 0
 	for it := Range("loop", m); it.Next() && visited < 10_000; visited++ {
-		for _, digit := range strings.Split("0123456789", "") {
-			m[it.Key+digit] = true
+		for digit := range 10 {
+			m[fmt.Sprint(it.Key, digit)] = true
 		}
 	}
 	if visited == 1 || visited == 10_000 {
