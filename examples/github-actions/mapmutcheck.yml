@@ -1,0 +1,27 @@
+name: mapmutcheck
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  mapmutcheck:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+      # A saved cache never changes, so each commit saves its own and starts
+      # from the latest.
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/mapmutcheck
+          key: mapmutcheck-${{ runner.os }}-${{ github.sha }}
+          restore-keys: mapmutcheck-${{ runner.os }}-
+      - run: go install github.com/mapmutcheck/mapmutcheck/cmd/mapmutcheck@latest
+      - run: mapmutcheck -format github ./...

@@ -1,0 +1,38 @@
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestPageShowsTheExamples ties the manual to the files that the scripts use:
+// each link to one is followed by a block with its exact text.
+func TestPageShowsTheExamples(t *testing.T) {
+	page, err := os.ReadFile("../docs/integrations.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown := map[string]string{}
+	linkAndBlock := regexp.MustCompile("(?s)\\]\\((\\.\\./examples/[^)]+)\\).*?\n```\\w+\n(.*?)```")
+	for _, m := range linkAndBlock.FindAllStringSubmatch(string(page), -1) {
+		shown[m[1]] = m[2]
+	}
+	for _, host := range strings.Fields("github-actions golangci-lint pre-commit vim vscode") {
+		files, _ := filepath.Glob("../examples/" + host + "/*")
+		if len(files) == 0 {
+			t.Errorf("no example for %s", host)
+		}
+		for _, file := range files {
+			want, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if shown[file] != string(want) {
+				t.Errorf("for %s the page shows\n%s\nbut the file has\n%s", file, shown[file], want)
+			}
+		}
+	}
+}
