@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
@@ -98,7 +100,7 @@ func abandonedWork(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	}
 	check.Relate(f, work.Pos(), "the remaining entries miss this")
 	if statements, ok := l.Statements(exits); ok {
-		check.Offer(f)(rewrite.Continue(pass.Pass, l.Syntax, statements...))
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Continue(pass.Pass, l.Syntax, statements...) })
 	}
 	return f
 }

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/fixture"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -37,7 +39,9 @@ func example(pass *check.Pass, t *orderflow.Trace) *report.Finding {
 	f.Message = "flaky example: " + check.Subject(t, mark) + " is expected in one order; sort it"
 	if mark.Lines {
 		f.Message += `, or declare "Unordered output:"`
-		check.Offer(f)(rewrite.UnorderedOutput(pass.Pass, t.Func.Decl.Syntax.(*ast.FuncDecl)))
+		f.Offer(func() (*analysis.SuggestedFix, error) {
+			return rewrite.UnorderedOutput(pass.Pass, t.Func.Decl.Syntax.(*ast.FuncDecl))
+		})
 	}
 	check.RelateSource(pass, f, t)
 	return f

@@ -6,6 +6,8 @@ import (
 	"go/ast"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/fixture"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -101,11 +103,11 @@ func ordered(pass *check.Pass, a *fixture.Asserted) *report.Finding {
 	}
 	f := atAssertion(pass, a, "%s is expected in one order; compare without regard to order, or sort it", check.Subject(a.Trace, mark))
 	if call, ok := a.Sink.Assertion.Syntax.(*ast.CallExpr); ok && mark.State == orderflow.List && a.Sink.Path == "" && !mark.Tied {
-		check.Offer(f)(rewrite.OrderFreeAssertion(pass.Pass, call))
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.OrderFreeAssertion(pass.Pass, call) })
 	}
 	// A test usually expects the order of its fixture, so only then will sorting satisfy it.
-	if f.Fix == nil && a.HasSortedFixture() {
-		f.Fix = check.SortSource(pass, a.Trace)
+	if a.HasSortedFixture() {
+		check.OfferSort(pass, f, a.Trace)
 	}
 	return f
 }

@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
@@ -46,7 +48,7 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
 	if exits, ok := l.Statements(blockers); ok {
-		check.Offer(f)(rewrite.FinishSweep(pass.Pass, l.Syntax, exits))
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.FinishSweep(pass.Pass, l.Syntax, exits) })
 	}
 	return f
 }
@@ -80,7 +82,7 @@ func rekeying(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	f := check.AtLoop(l, "loop stores new keys in %s while ranging over it, so map order decides which of them it visits again; "+
 		"store them after the loop", l.MapName)
 	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok {
-		check.Offer(f)(rewrite.Rekey(pass.Pass, stmt))
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Rekey(pass.Pass, stmt) })
 	}
 	return relateChange(f, store)
 }

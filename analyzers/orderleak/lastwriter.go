@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/check"
@@ -41,7 +42,7 @@ func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		l.MapName)
 	stmt, isRange := l.Syntax.(*ast.RangeStmt)
 	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && guard != nil {
-		check.Offer(f)(rewrite.TieBreak(pass.Pass, stmt, guard))
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
 	}
 	return check.Relate(f, contest.Winner.Pos(), "entries compete here")
 }
@@ -65,7 +66,7 @@ func chainedReplacement(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		check.Relate(f, clash.First.Pos(), "this replacement")
 		check.Relate(f, clash.Second.Pos(), "changes what this one finds")
 	} else {
-		f.Fix = check.SortKeys(pass, l)
+		check.OfferSortedKeys(pass, f, l)
 	}
 	return check.Relate(f, replace.Pos(), "text rewritten here")
 }
@@ -80,7 +81,7 @@ func numbering(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		return nil
 	}
 	f := check.AtLoop(l, "loop numbers the entries of %s in map order, so the numbers change from run to run; go through sorted keys", l.MapName)
-	f.Fix = check.SortKeys(pass, l)
+	check.OfferSortedKeys(pass, f, l)
 	return check.Relate(f, store.Pos(), "number given here")
 }
 
@@ -160,7 +161,7 @@ func conflict(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		f := check.AtLoop(l, "loop over %s %s; go through sorted keys", l.MapName, conflicts[kind])
 		// Where one entry wins, sorting would only hide that nobody chose it.
 		if kind == maploop.Rounding || kind == maploop.SharedCall {
-			f.Fix = check.SortKeys(pass, l)
+			check.OfferSortedKeys(pass, f, l)
 		}
 		return check.Relate(f, e.Pos(), "order matters here")
 	}

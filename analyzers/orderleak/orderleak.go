@@ -73,12 +73,13 @@ func leaks(pass *check.Pass) check.Findings {
 			check.RelateSource(pass, f, t)
 			check.Relate(f, s.Inner, "it is used here")
 			if !rule.chooses || s.Mark.Tied {
-				f.Fix = check.SortSource(pass, t)
+				check.OfferSort(pass, f, t)
 			}
 			findings = append(findings, *f)
 		}
 		if t.Escape.IsValid() {
-			f := &report.Finding{Rule: "escape", Level: report.Strict, Pos: site, End: siteEnd, Cause: site, Fix: check.SortSource(pass, t)}
+			f := &report.Finding{Rule: "escape", Level: report.Strict, Pos: site, End: siteEnd, Cause: site}
+			check.OfferSort(pass, f, t)
 			f.Message = fmt.Sprintf("%s is not provably sorted before it is handed on; sort it first", check.Subject(t, orderflow.Mark{}))
 			check.RelateSource(pass, f, t)
 			findings = append(findings, *check.Relate(f, t.Escape, "it is handed on here"))

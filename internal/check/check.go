@@ -114,13 +114,3 @@ func Relate(f *report.Finding, pos token.Pos, message string) *report.Finding {
 	}
 	return f
 }
-
-// Offer gives f the fix that a function of package rewrite has returned, if it
-// has returned one.
-func Offer(f *report.Finding) func(*analysis.SuggestedFix, error) {
-	return func(fix *analysis.SuggestedFix, declined error) {
-		if declined == nil {
-			f.Fix = fix
-		}
-	}
-}

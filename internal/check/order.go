@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"slices"
@@ -34,37 +35,29 @@ func RelateSource(pass *Pass, f *report.Finding, t *orderflow.Trace) {
 	}
 }
 
-// SortSource returns a fix that gives the data of t one order, or nil. It edits
-// only this package: order from another is sorted where it comes in.
-func SortSource(pass *Pass, t *orderflow.Trace) *analysis.SuggestedFix {
-	var f report.Finding
-	switch l := t.Source.Loop; {
-	case l != nil:
-		if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && t.TiedSort != nil {
-			Offer(&f)(rewrite.TieBreakSort(pass.Pass, stmt, t.TiedSort))
+// OfferSort offers the fixes that give the data of t one order. They edit only
+// this package: order from another is sorted where it comes in.
+func OfferSort(pass *Pass, f *report.Finding, t *orderflow.Trace) {
+	l := t.Source.Loop
+	if l == nil {
+		if call := cmp.Or(t.Source.Call, t.Entry); call != nil {
+			f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.SortResult(pass.Pass, call) })
 		}
-		if f.Fix == nil {
-			return SortKeys(pass, l)
-		}
-	case t.Source.Call != nil:
-		Offer(&f)(rewrite.SortResult(pass.Pass, t.Source.Call))
-	case t.Entry != nil:
-		Offer(&f)(rewrite.SortResult(pass.Pass, t.Entry))
+		return
 	}
-	return f.Fix
+	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && t.TiedSort != nil {
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreakSort(pass.Pass, stmt, t.TiedSort) })
+	}
+	OfferSortedKeys(pass, f, l)
 }
 
-// SortKeys returns a fix that makes l go through sorted keys, or nil.
-func SortKeys(pass *Pass, l *maploop.Loop) *analysis.SuggestedFix {
-	stmt, ok := l.Syntax.(*ast.RangeStmt)
-	if !ok {
-		return nil
-	}
+// OfferSortedKeys offers the fix that makes l go through sorted keys.
+func OfferSortedKeys(pass *Pass, f *report.Finding, l *maploop.Loop) {
 	// What a call does to a map that it can reach may not be known in full.
 	mayChangeMap := slices.ContainsFunc(l.Effects, func(e *maploop.Effect) bool {
 		return e.ChangesMap() || e.Op == effect.Opaque || e.Op == effect.Delete
 	})
-	var f report.Finding
-	Offer(&f)(rewrite.SortKeys(pass.Pass, stmt, mayChangeMap))
-	return f.Fix
+	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok {
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.SortKeys(pass.Pass, stmt, mayChangeMap) })
+	}
 }

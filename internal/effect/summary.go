@@ -14,7 +14,8 @@ import (
 // Summaries are for helpers and accessors. These limits keep the analysis from
 // building, and the facts from describing, everything that a program does.
 const (
-	maxLocalNodes  = 1200 // of a function summarised for its own package
+	maxLocalNodes  = 1200 // of a function that changes a map, summarised for its own package
+	maxHelperNodes = 250  // of any other
 	maxSharedNodes = 300  // of one summarised for other packages
 	maxChanges     = 12
 	maxPathSteps   = 4
@@ -102,7 +103,7 @@ func changesArgument(callee program.Callee) bool {
 func (a *Analysis) summarise(d *program.Decl) Summary {
 	o := d.Outline()
 	opaque, targeted := o.CallsOut, o.ChangesMap || o.Assigns
-	if o.Nodes > maxLocalNodes {
+	if o.Nodes > maxLocalNodes || o.Nodes > maxHelperNodes && !o.ChangesMap && !slices.ContainsFunc(o.Callees, changesArgument) {
 		return Summary{Opaque: opaque || targeted}
 	}
 	for _, callee := range o.Callees {

@@ -18,12 +18,12 @@ import (
 // These limits keep summaries small, and stop one loop from drawing in every
 // function that can reach it. Order that passes one counts as escaped.
 const (
-	maxCalls       = 5 // between a source and the function that uses it
-	maxChoiceCalls = 3 // likewise, for an unknown choice
-	maxOrigins     = 6 // of one function
-	maxOutputs     = 4 // of one origin
-	maxPathSteps   = 7
-	maxQueries     = 16 // different marks that one function is asked about
+	maxCalls      = 5 // between a source and the function that uses it
+	maxStateCalls = 2 // likewise, for an unknown choice, or order that is left in an argument
+	maxOrigins    = 6 // of one function
+	maxOutputs    = 4 // of one origin
+	maxPathSteps  = 7
+	maxQueries    = 16 // different marks that one function is asked about
 	// An unknown choice matters only to tests, so outside them it is followed
 	// only through wrappers and getters of up to this many syntax nodes.
 	maxWrapperNodes = 400
@@ -44,6 +44,7 @@ type Analysis struct {
 	results map[*program.Decl]*result
 	active  []*program.Decl // those being traced, callers first
 	queries map[query]*Flow
+	reads   map[fieldRead]bool
 	asked   map[*ssa.Function]int
 	passes  map[*program.Decl][]Pass
 	called  map[*types.Func]bool // the functions whose origins a caller has taken up
@@ -69,6 +70,7 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *maploop
 		imports: imports,
 		results: map[*program.Decl]*result{},
 		queries: map[query]*Flow{},
+		reads:   map[fieldRead]bool{},
 		asked:   map[*ssa.Function]int{},
 		passes:  map[*program.Decl][]Pass{},
 		called:  map[*types.Func]bool{},
@@ -204,41 +206,33 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 	return traces
 }
 
-// originsOf turns what leaves a function into its origins, order before choice
-// and the certain before the doubtful.
+// originsOf turns what leaves a function into its origins, order before choice.
 func originsOf(traces []*Trace) []Origin {
-	rank := func(t *Trace) int {
-		switch {
-		case t.Source.Cause == Sweeps:
-			return 0
-		case t.Source.Cause != Lists:
-			return 3
-		case slices.ContainsFunc(t.Outputs, func(o Output) bool { return !o.Mark.Doubtful }):
-			return 1
-		}
-		return 2
-	}
 	var origins []Origin
-	for _, t := range slices.SortedStableFunc(slices.Values(traces), func(a, b *Trace) int { return rank(a) - rank(b) }) {
-		limit := maxCalls
-		if t.Source.Cause != Lists && t.Source.Cause != Sweeps {
-			limit = maxChoiceCalls
-		}
-		if len(t.Outputs) == 0 || slices.ContainsFunc(origins, func(o Origin) bool {
-			return o.Source == t.Source && slices.Equal(o.Outputs, t.Outputs)
-		}) {
-			continue
-		}
-		fits := t.calls < limit && len(origins) < maxOrigins
-		if fits {
-			outputs := t.Outputs[:min(len(t.Outputs), maxOutputs)]
+	for _, t := range slices.SortedStableFunc(slices.Values(traces), func(a, b *Trace) int { return int(a.Source.Cause - b.Source.Cause) }) {
+		outputs := slices.DeleteFunc(slices.Clone(t.Outputs), func(o Output) bool { return !t.isWorthPassingOn(o) })
+		outputs = outputs[:min(len(outputs), maxOutputs)]
+		switch {
+		case slices.ContainsFunc(origins, func(o Origin) bool { return o.Source == t.Source && slices.Equal(o.Outputs, outputs) }):
+		case len(outputs) > 0 && len(origins) < maxOrigins:
 			origins = append(origins, Origin{Source: t.Source, Outputs: outputs, Calls: t.calls, Entry: t.Entry, TiedSort: t.TiedSort})
+		default:
+			outputs = nil
 		}
-		if (!fits || len(t.Outputs) > maxOutputs) && t.leavesOrder() {
+		if len(outputs) < len(t.Outputs) && t.leavesOrder() {
 			t.Escape = cmp.Or(t.Escape, namePos(t.Func.Decl))
 		}
 	}
 	return origins
+}
+
+// isWorthPassingOn reports whether callers should trace on from o. A doubtful
+// mark could only ever give them the strict finding that its escape gives here.
+func (t *Trace) isWorthPassingOn(o Output) bool {
+	if o.At.Kind == place.Result && t.Source.Cause == Lists || t.Source.Cause == Sweeps {
+		return !o.Mark.Doubtful && t.calls < maxCalls
+	}
+	return !o.Mark.Doubtful && t.calls < maxStateCalls
 }
 
 // A query asks what a body does with a mark on one of its parameters.
@@ -266,4 +260,30 @@ func (a *Analysis) answer(f *program.Func, q query) *Flow {
 		a.queries[q] = flow
 	}
 	return flow
+}
+
+type fieldRead struct {
+	decl   *program.Decl
+	field  string
+	height int
+}
+
+// mayRead reports, without building d, whether it or a function up to height
+// calls below it mentions the field, or hands something to a sink or an encoder.
+// An object with order somewhere in it is passed to many functions that do not.
+func (a *Analysis) mayRead(d *program.Decl, field string, height int) bool {
+	key := fieldRead{d, field, height}
+	may, ok := a.reads[key]
+	if !ok {
+		may = slices.Contains(d.Outline().Fields, field) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+			if local := a.prog.Decl(callee.Func); local != nil {
+				return height > 0 && a.mayRead(local, field, height-1)
+			}
+			_, sink := known.SinkOf(callee.Func, callee.Name)
+			return sink || isEncoder(callee) || d.InTest && known.InAssertionLibrary(callee.Func) ||
+				slices.ContainsFunc(a.imports.Flows(callee.Func).Passes, Pass.hasSink)
+		})
+		a.reads[key] = may
+	}
+	return may
 }

@@ -140,8 +140,8 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 }
 
 func (t *tracer) localCall(call *program.Call, arg int, c carrier) {
-	if d := t.prog.Decl(call.Callee); d != nil && !c.mark.State.IsOrder() && !d.InTest &&
-		(!t.f.Decl.InTest && t.given.Root == nil || d.Outline().Nodes > maxWrapperNodes) {
+	if d := t.prog.Decl(call.Callee); d != nil && !t.isWorthEntering(d, c) {
+		t.escapes(c.mark, call.Instr.Pos())
 		return
 	}
 	callee, body := t.f.Body(call)
@@ -153,6 +153,30 @@ func (t *tracer) localCall(call *program.Call, arg int, c carrier) {
 		c.mark.Doubtful = true
 	}
 	t.applyFlow(call, t.answer(callee, query{body, arg, c.path, c.mark}), c)
+}
+
+// isWorthEntering reports whether d, which c is passed to, is likely to show
+// something for the cost of building it.
+func (t *tracer) isWorthEntering(d *program.Decl, c carrier) bool {
+	const (
+		maxConstructorNodes = 80
+		maxHeight           = 2
+	)
+	nodes := d.Outline().Nodes
+	if !c.mark.State.IsOrder() && !d.InTest && (!t.f.Decl.InTest && t.given.Root == nil || nodes > maxWrapperNodes) {
+		return false
+	}
+	field := ""
+	for step := range c.path.Steps() {
+		field = cmp.Or(step.FieldName(), field)
+	}
+	switch {
+	case field == "" || place.Field(field) == inside:
+		return true
+	case c.mark.Doubtful:
+		return false
+	}
+	return nodes <= maxConstructorNodes || t.mayRead(d, field, maxHeight)
 }
 
 func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {

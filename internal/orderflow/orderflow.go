@@ -66,11 +66,11 @@ type Mark struct {
 // A Cause says how a loop lets its order out.
 type Cause int
 
-// The causes.
+// The causes, weightiest first.
 const (
-	Lists       Cause = iota // it fills a list or text
+	Sweeps      Cause = iota // it stops before it has deleted all that it would
+	Lists                    // it fills a list or text
 	Picks                    // it stops at the first entry that qualifies
-	Sweeps                   // it stops before it has deleted all that it would
 	Rekeys                   // it may visit the entries that it adds
 	Evicts                   // it deletes an arbitrary entry, or a number of them
 	Interrupted              // it stops before it has done all that it would

@@ -26,6 +26,8 @@ type Pass struct {
 	Flow  Flow      `json:"flow,omitzero"`
 }
 
+func (p Pass) hasSink() bool { return len(p.Flow.Sinks) > 0 }
+
 // inside stands for whatever path leads to the mark. It matches no field, so a
 // mark there goes only where the whole value goes, as to an encoder.
 const inside place.Path = "/?"
@@ -93,7 +95,7 @@ func (a *Analysis) leadsToSink(d *program.Decl) bool {
 		if local := a.prog.Decl(callee.Func); local != nil {
 			passes = a.passesOf(local)
 		}
-		return slices.ContainsFunc(passes, func(p Pass) bool { return len(p.Flow.Sinks) > 0 })
+		return slices.ContainsFunc(passes, Pass.hasSink)
 	})
 }
 
@@ -108,9 +110,15 @@ func (a *Analysis) mayPassOn(d *program.Decl) bool {
 	if len(params) == 0 || results.Len() == 0 || !program.IsText(results.At(0).Type()) {
 		return false
 	}
-	return d.Outline().RangesList || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
-		return known.Renders(callee.Name) && callee.Func.Pkg() != nil && callee.Func.Pkg().Path() != "fmt"
-	})
+	return d.Outline().RangesList || slices.ContainsFunc(d.Outline().Callees, isEncoder)
+}
+
+// isEncoder reports whether callee spells out its arguments for a program to
+// read, unlike the functions that make messages.
+func isEncoder(callee program.Callee) bool {
+	name := callee.Func.Name()
+	return known.Renders(callee.Name) && (strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Encode") || callee.Name == "strings.Join") ||
+		name == "Encode"
 }
 
 func isSequence(t types.Type) bool { return program.IsList(t) || program.IsIterator(t) }

@@ -15,6 +15,7 @@ import (
 type Outline struct {
 	Nodes      int
 	Callees    []Callee // the functions that it calls or mentions, once each
+	Fields     []string // the names of the fields that it mentions
 	RangesMap  bool
 	RangesList bool
 	ChangesMap bool // it deletes from, clears or stores into a map
@@ -113,7 +114,14 @@ func (o *outliner) mention(obj types.Object) {
 	case *types.Builtin:
 		o.ChangesMap = o.ChangesMap || obj.Name() == "delete" || obj.Name() == "clear"
 	case *types.Var:
-		if isPackageLevel(obj) && !o.seen[obj] {
+		switch {
+		case obj.IsField():
+			// Only what can hold or lead to a list, a text or a map is of interest.
+			if !IsBasic(obj.Type(), types.IsNumeric|types.IsBoolean) && !o.seen[obj] {
+				o.seen[obj] = true
+				o.Fields = append(o.Fields, obj.Name())
+			}
+		case isPackageLevel(obj) && !o.seen[obj]:
 			o.seen[obj] = true
 			o.members = append(o.members, obj)
 		}

@@ -29,7 +29,17 @@ type Finding struct {
 	Cause    token.Pos // the map loop or call that the order comes from
 	Related  []analysis.RelatedInformation
 	Fix      *analysis.SuggestedFix // nil where the choice is the author's
+
+	// Remedies are the ways to make Fix, best first. They are tried only for a
+	// finding that is reported, which most of those at the strict level are not.
+	Remedies []Remedy
 }
+
+// A Remedy returns a fix, or the reason why it has none.
+type Remedy func() (*analysis.SuggestedFix, error)
+
+// Offer adds a remedy to f.
+func (f *Finding) Offer(remedy Remedy) { f.Remedies = append(f.Remedies, remedy) }
 
 // Diagnostic returns f as drivers print it. The check's name is part of the
 // message because the stock drivers never print a diagnostic's category.

@@ -37,19 +37,22 @@ type Policy struct {
 
 // Select returns the findings to report, out of all that were found at either level.
 func (p Policy) Select(pass *analysis.Pass, all []Finding) *Result {
-	kept, silenced, faults := p.suppress(pass, all)
-	wanted := func(findings []Finding) []Finding {
-		return slices.DeleteFunc(findings, func(f Finding) bool { return p.Checks != nil && !slices.Contains(p.Checks, f.Check) })
-	}
-	result := &Result{Findings: faults}
-	for _, f := range onePerCause(wanted(kept), wanted(silenced)) {
-		if p.Strict || f.Level == Default {
+	sorted := p.applyComments(pass, all)
+	result := new(Result)
+	for _, f := range onePerCause(sorted.open, slices.Concat(sorted.ignored, sorted.nolint)) {
+		if p.shows(f) {
+			f.Fix = firstFix(pass.Fset, f.Remedies, sorted.generated)
 			result.Findings = append(result.Findings, f)
 		} else {
 			result.StrictOnly++
 		}
 	}
 	dropClashingFixes(result.Findings)
+	if p.HostNolint {
+		// The host will drop these, but has to see that its comments are in use.
+		hidden := func(f Finding) bool { return !p.shows(f) }
+		result.Findings = append(result.Findings, slices.DeleteFunc(sorted.nolint, hidden)...)
+	}
 	slices.SortStableFunc(result.Findings, func(a, b Finding) int {
 		x, y := pass.Fset.PositionFor(a.Pos, false), pass.Fset.PositionFor(b.Pos, false)
 		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
@@ -57,44 +60,70 @@ func (p Policy) Select(pass *analysis.Pass, all []Finding) *Result {
 	return result
 }
 
-// suppress sorts findings into those that comments silence and the rest, and
-// drops what would touch a generated file.
-func (p Policy) suppress(pass *analysis.Pass, all []Finding) (kept, silenced, faults []Finding) {
-	generated := map[*token.File]bool{}
-	for _, file := range pass.Files {
-		generated[pass.Fset.File(file.FileStart)] = program.IsGenerated(file)
+func (p Policy) shows(f Finding) bool { return p.Strict || f.Level == Default }
+
+// A triage holds the findings of the wanted checks by what silences them.
+type triage struct {
+	open, ignored, nolint []Finding
+	generated             map[*token.File]bool // whose findings are in none of them
+}
+
+func (p Policy) applyComments(pass *analysis.Pass, all []Finding) triage {
+	t := triage{generated: map[*token.File]bool{}}
+	byFile := map[*token.File][]Finding{}
+	for _, f := range all {
+		file := pass.Fset.File(f.Pos)
+		byFile[file] = append(byFile[file], f)
 	}
 	for _, file := range pass.Files {
-		s := readSuppressions(pass.Fset, file)
-		if generated[s.file] {
+		if program.IsGenerated(file) {
+			t.generated[pass.Fset.File(file.FileStart)] = true
 			continue
 		}
-		var findings []Finding
+		s := readSuppressions(pass.Fset, file)
 		var lines []int
-		for _, f := range all {
-			if pass.Fset.File(f.Pos) == s.file {
-				findings, lines = append(findings, f), append(lines, s.line(f.Pos))
+		for _, f := range byFile[s.file] {
+			lines = append(lines, s.line(f.Pos))
+		}
+		keep := func(f Finding) {
+			if s.hasNolint(f.Pos) {
+				t.nolint = append(t.nolint, f)
+			} else {
+				t.open = append(t.open, f)
 			}
 		}
-		for _, f := range findings {
-			if f.Fix != nil && slices.ContainsFunc(f.Fix.TextEdits, func(edit analysis.TextEdit) bool { return generated[pass.Fset.File(edit.Pos)] }) {
-				f.Fix = nil
-			}
+		for _, f := range byFile[s.file] {
 			d := s.directiveFor(f.Pos, lines)
 			if d != nil {
 				d.used = true
 			}
-			if d != nil || !p.HostNolint && s.hasNolint(f.Pos) {
-				silenced = append(silenced, f)
-			} else {
-				kept = append(kept, f)
+			switch {
+			case p.Checks != nil && !slices.Contains(p.Checks, f.Check):
+			case d != nil:
+				t.ignored = append(t.ignored, f)
+			default:
+				keep(f)
 			}
 		}
 		if p.Complete {
-			faults = append(faults, slices.DeleteFunc(s.faults(), func(f Finding) bool { return !p.HostNolint && s.hasNolint(f.Pos) })...)
+			for _, fault := range s.faults() {
+				keep(fault)
+			}
 		}
 	}
-	return kept, silenced, faults
+	return t
+}
+
+// firstFix returns the first fix that the remedies give and that leaves
+// generated files alone, or nil.
+func firstFix(fset *token.FileSet, remedies []Remedy, generated map[*token.File]bool) *analysis.SuggestedFix {
+	for _, remedy := range remedies {
+		fix, declined := remedy()
+		if declined == nil && !slices.ContainsFunc(fix.TextEdits, func(edit analysis.TextEdit) bool { return generated[fset.File(edit.Pos)] }) {
+			return fix
+		}
+	}
+	return nil
 }
 
 // onePerCause keeps the weightiest finding about each loop, and one at each

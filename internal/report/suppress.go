@@ -46,8 +46,8 @@ func isNolint(comment string) bool {
 		return rest == "" || rest[0] == ' '
 	}
 	return slices.ContainsFunc(strings.Split(list, ","), func(item string) bool {
-		words := strings.Fields(strings.ToLower(item))
-		return len(words) > 0 && (words[0] == toolName || words[0] == "all")
+		name := strings.ToLower(strings.TrimSpace(item))
+		return name == toolName || name == "all"
 	})
 }
 
@@ -115,7 +115,7 @@ func (s *suppressions) hasNolint(pos token.Pos) bool {
 func (s *suppressions) faults() []Finding {
 	var findings []Finding
 	for _, d := range s.directives {
-		f := Finding{Check: DirectiveCheck, Pos: d.comment.Pos(), End: d.comment.End()}
+		f := Finding{Check: DirectiveCheck, Pos: d.comment.Pos(), Cause: d.comment.Pos(), End: d.comment.End()}
 		switch {
 		case d.reason == "":
 			f.Rule, f.Message = "missing-reason", "ignore directive gives no reason; say why map order is harmless here"

@@ -34,13 +34,13 @@ func (*fact) AFact() {}
 
 func (f *fact) String() string { return f.Lines }
 
-func (f *fact) add(name string, summary function) error {
+func addLine(lines *strings.Builder, name string, summary function) error {
 	text, err := json.Marshal(summary)
 	if err != nil {
 		return fmt.Errorf("encoding the summary of %s: %w", name, err)
 	}
 	if string(text) != "{}" {
-		f.Lines += "\n" + name + " " + string(text)
+		fmt.Fprintf(lines, "\n%s %s", name, text)
 	}
 	return nil
 }

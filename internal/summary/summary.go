@@ -11,6 +11,8 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -65,30 +67,36 @@ func run(pass *analysis.Pass) (any, error) {
 }
 
 func (p *Package) export(pass *analysis.Pass) error {
-	facts := map[*types.TypeName]*fact{}
+	facts := map[*types.TypeName]*strings.Builder{}
 	var owners []*types.TypeName
 	for _, d := range p.Program.Decls {
-		if d.Object == nil || !d.Object.Exported() {
+		if d.Object == nil || !d.Object.Exported() || isRunByGoTest(d) {
 			continue
 		}
 		t := owner(d.Object)
 		if facts[t] == nil {
-			facts[t], owners = new(fact), append(owners, t)
+			facts[t], owners = new(strings.Builder), append(owners, t)
 		}
-		if err := facts[t].add(d.Object.Name(), p.summarise(d)); err != nil {
+		if err := addLine(facts[t], d.Object.Name(), p.summarise(d)); err != nil {
 			return err
 		}
 	}
 	for _, t := range owners {
 		switch {
-		case facts[t].Lines == "":
+		case facts[t].Len() == 0:
 		case t == nil:
-			pass.ExportPackageFact(facts[t])
+			pass.ExportPackageFact(&fact{facts[t].String()})
 		default:
-			pass.ExportObjectFact(t, facts[t])
+			pass.ExportObjectFact(t, &fact{facts[t].String()})
 		}
 	}
 	return nil
+}
+
+func isRunByGoTest(d *program.Decl) bool {
+	return d.InTest && slices.ContainsFunc([]string{"Test", "Benchmark", "Example", "Fuzz"}, func(prefix string) bool {
+		return strings.HasPrefix(d.Object.Name(), prefix)
+	})
 }
 
 func (p *Package) summarise(d *program.Decl) function {

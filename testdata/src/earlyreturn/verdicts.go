@@ -1,0 +1,91 @@
+package earlyreturn
+
+import (
+	"errors"
+	"strings"
+)
+
+func twoConstants(groups, banned, trusted map[string]bool) bool {
+	for g := range groups { // want `loop over groups can give opposite answers`
+		if banned[g] {
+			return false
+		}
+		if trusted[g] {
+			return true
+		}
+	}
+	return false
+}
+
+type rule struct {
+	id    int
+	path  string
+	allow bool
+}
+
+func verdictOfFirstMatch(rules map[string]rule, path string) bool {
+	for _, r := range rules { // want `loop over rules can give opposite answers`
+		if strings.HasPrefix(path, r.path) {
+			return r.allow
+		}
+	}
+	return false
+}
+
+func looksAtOneEntry(options map[string]string) (string, error) {
+	for k, v := range options { // want `loop over options can give opposite answers`
+		if k == "size" {
+			return v, nil
+		}
+		return "", errors.New("unknown option")
+	}
+	return "", nil
+}
+
+// Only one rule has the ID.
+func lookup(rules map[string]rule, id int) bool {
+	for _, r := range rules {
+		if r.id == id {
+			return r.allow
+		}
+	}
+	return false
+}
+
+func sameAnswer(rules map[string]rule) bool {
+	for k, r := range rules {
+		if k == "" {
+			return true
+		}
+		if ok := r.allow; ok {
+			return ok
+		}
+	}
+	return false
+}
+
+// The false that goes with an error is no answer.
+func anyOrError(checks map[string]func() (bool, error)) (bool, error) {
+	for _, check := range checks {
+		ok, err := check()
+		if err != nil {
+			return false, err
+		}
+		if ok {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func soleEntry(rules map[string]rule) bool {
+	if len(rules) != 1 {
+		return false
+	}
+	for _, r := range rules {
+		if r.id > 0 {
+			return r.allow
+		}
+	}
+	return false
+}

@@ -1,0 +1,72 @@
+package earlyreturn
+
+import "log"
+
+type listener struct {
+	muted, closed bool
+	inbox         chan string
+}
+
+func announce(listeners map[int]*listener, message string) {
+	for id, l := range listeners { // want `loop over listeners stops at an entry that it skips`
+		if l.muted {
+			log.Printf("%d is muted", id)
+			return
+		}
+		if l.closed {
+			return
+		}
+		l.inbox <- message
+	}
+}
+
+func collect(listeners map[int]*listener) (open []int) {
+	for id, l := range listeners { // want `loop over listeners stops at an entry that it skips`
+		if l.closed {
+			break
+		}
+		open = append(open, id)
+	}
+	return open
+}
+
+// The list dies with the return.
+func allOrNothing(listeners map[int]*listener, use func([]int)) {
+	var open []int
+	for id, l := range listeners {
+		if l.closed {
+			return
+		}
+		open = append(open, id)
+	}
+	use(open)
+}
+
+func stopsOnError(savers map[string]func() error, done map[string]bool) {
+	for name, save := range savers {
+		if err := save(); err != nil {
+			log.Print(err)
+			return
+		}
+		done[name] = true
+	}
+}
+
+func align(have, want map[string]string) bool {
+	for k, v := range want { // want `loop over want mends the first difference and stops`
+		if have[k] != v {
+			have[k] = v
+			return true
+		}
+	}
+	return false
+}
+
+func differs(have, want map[string]string) bool {
+	for k, v := range want {
+		if have[k] != v {
+			return true
+		}
+	}
+	return false
+}

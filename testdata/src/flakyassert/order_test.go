@@ -1,0 +1,104 @@
+package flakyassert
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/onsi/gomega"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/fixtures/flakyassert/store"
+)
+
+var two = map[string]int{"a": 1, "b": 2}
+
+func TestOrdered(t *testing.T) {
+	got, want := store.Names(two), []string{"a", "b"}
+	assert.Equal(t, want, got)                            // want `flaky assertion: data that Names takes from m in map order is expected in one order`
+	gomega.NewWithT(t).Expect(got).To(gomega.Equal(want)) // want `expected in one order`
+	if !slices.Equal(got, want) {                         // want `expected in one order`
+		t.Error(got)
+	}
+	checkNames(t, got, "a", "b") // want `expected in one order`
+
+	assert.ElementsMatch(t, want, got)
+	assert.NotEqual(t, []string{"x", "y"}, got)
+	if diff := cmp.Diff(want, got, cmpopts.SortSlices(func(a, b string) bool { return a < b })); diff != "" {
+		t.Error(diff)
+	}
+	slices.Sort(got)
+	assert.Equal(t, want, got)
+}
+
+func checkNames(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Error(got)
+	}
+}
+
+func TestOneEntryInEachRow(t *testing.T) {
+	for name, row := range map[string]struct {
+		in   map[string]int
+		want []string
+	}{
+		"none": {},
+		"one":  {map[string]int{"a": 1}, []string{"a"}},
+	} {
+		t.Run(name, func(t *testing.T) { assert.Equal(t, row.want, store.Names(row.in)) })
+	}
+}
+
+func TestText(t *testing.T) {
+	s := &store.Store{Items: map[string]int{"a": 1, "b": 2}}
+	assert.Equal(t, "a;b", s.Describe()) // want `expected in one order`
+	assert.Contains(t, s.Describe(), "a")
+}
+
+func TestIndexed(t *testing.T) {
+	items := store.List(two)
+	require.Len(t, items, 2)
+	assert.Equal(t, "a", items[0].Name) // want `is checked by position`
+	assert.Equal(t, "b", items[1].Name) // want `is checked by position`
+
+	// All items are of one kind.
+	assert.Equal(t, "item", items[0].Kind)
+	assert.Equal(t, "item", items[1].Kind)
+}
+
+func TestPaired(t *testing.T) {
+	want := []string{"a", "b"}
+	for i, item := range store.List(two) {
+		assert.Equal(t, want[i], item.Name) // want `is checked by position`
+	}
+}
+
+func TestExactError(t *testing.T) {
+	assert.EqualError(t, store.Validate(map[string]int{"a": -1, "b": -2}), "a is negative") // want `the fixture has two`
+	assert.ErrorContains(t, store.Validate(map[string]int{"a": -1, "b": -2}), "negative")
+	assert.EqualError(t, store.Validate(map[string]int{"a": -1, "b": 2}), "a is negative")
+}
+
+func Example_ordered() {
+	for name := range two {
+		fmt.Println(name)
+	}
+	// want +2 `flaky example: .* declare "Unordered output:"`
+
+	// Output:
+	// a
+	// b
+}
+
+func Example_unordered() {
+	for name := range two {
+		fmt.Println(name)
+	}
+	// Unordered output:
+	// a
+	// b
+}

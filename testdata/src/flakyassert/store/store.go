@@ -1,0 +1,78 @@
+// Package store is the code under test, in a package of its own.
+package store
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+)
+
+type Store struct{ Items map[string]int }
+
+func New() *Store                     { return &Store{Items: map[string]int{}} }
+func (s *Store) Put(k string, n int)  { s.Items[k] = n }
+func (s *Store) Len() int             { return len(s.Items) }
+func (s *Store) Copy() map[string]int { return maps.Clone(s.Items) }
+func (s *Store) Flush(limit int) bool { return s.sweep(limit) }
+func (s *Store) Describe() (text string) {
+	for k := range s.Items {
+		text += k + ";"
+	}
+	return strings.TrimSuffix(text, ";")
+}
+
+func (s *Store) sweep(limit int) bool {
+	for k, n := range s.Items {
+		if n > limit {
+			return false
+		}
+		delete(s.Items, k)
+	}
+	return true
+}
+
+func (s *Store) Evict() {
+	for k := range s.Items {
+		delete(s.Items, k)
+		return
+	}
+}
+
+func (s *Store) Drain(save func(string) error) error {
+	for k := range s.Items {
+		if err := save(k); err != nil {
+			return err
+		}
+		delete(s.Items, k)
+	}
+	return nil
+}
+
+type Item struct {
+	Name, Kind string
+}
+
+func List(m map[string]int) []Item {
+	var items []Item
+	for k := range m {
+		items = append(items, Item{k, "item"})
+	}
+	return items
+}
+
+func Names(m map[string]int) []string {
+	var names []string
+	for k := range m {
+		names = append(names, k)
+	}
+	return names
+}
+
+func Validate(m map[string]int) error {
+	for k, n := range m {
+		if n < 0 {
+			return fmt.Errorf("%s is negative", k)
+		}
+	}
+	return nil
+}

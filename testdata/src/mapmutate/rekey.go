@@ -1,0 +1,55 @@
+package mapmutate
+
+import (
+	"path/filepath"
+	"strings"
+
+	"example.com/fixtures/mapmutate/set"
+)
+
+func prefix(labels map[string]string) {
+	for k, v := range labels { // want `loop stores new keys in labels while ranging over it`
+		delete(labels, k)
+		labels["app/"+k] = v
+	}
+}
+
+func relative(files map[string]int, base string) error {
+	for path, size := range files { // want `loop stores new keys in files`
+		rel, err := filepath.Rel(base, path)
+		if err != nil {
+			return err
+		}
+		delete(files, path)
+		files[rel] = size
+	}
+	return nil
+}
+
+func double(s set.Of[int]) {
+	for n := range s { // want `loop stores new keys in s`
+		s.Add(2 * n)
+	}
+}
+
+// The new key cannot pass the guard.
+func guarded(labels map[string]string) {
+	for k, v := range labels {
+		if !strings.HasPrefix(k, "app/") {
+			labels["app/"+k] = v
+		}
+	}
+}
+
+// A second visit changes nothing.
+func lower(labels map[string]bool) {
+	for k := range labels {
+		labels[strings.ToLower(k)] = true
+	}
+}
+
+func writeBack(counts map[string]int) {
+	for k, n := range counts {
+		counts[k] = n / 2
+	}
+}

@@ -1,0 +1,295 @@
+package mapmutate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+	"sync"
+
+	"example.com/fixtures/mapmutate/set"
+)
+
+type id struct{ zone, name string }
+
+type tracker struct {
+	pending map[id]int
+	inner   *struct{ jobs map[string]bool }
+	poll    func(id) (bool, error)
+}
+
+func (t *tracker) keepsErrorExit() (bool, error) {
+	for key := range t.pending { // want `loop deletes from t.pending but can return early`
+		done, err := t.poll(key)
+		if err != nil {
+			return false, err
+		}
+		if !done {
+			return false, nil
+		}
+		delete(t.pending, key)
+	}
+	return true, nil
+}
+
+func (t *tracker) throughAlias() bool {
+	jobs := t.inner.jobs
+	for name, done := range jobs { // want `loop deletes from jobs`
+		if !done {
+			return false
+		}
+		delete(t.inner.jobs, name)
+	}
+	return true
+}
+
+func (t *tracker) forget(key id) { delete(t.pending, key) }
+
+func (t *tracker) throughMethod(limit int) {
+	for key, age := range t.pending { // want `loop deletes from t.pending but can stop early`
+		if age < limit {
+			break
+		}
+		t.forget(key)
+	}
+}
+
+func (t *tracker) forgetIfOld(key id) bool {
+	if t.pending[key] > 3 {
+		delete(t.pending, key)
+		return true
+	}
+	return false
+}
+
+func (t *tracker) helperDecides() bool {
+	for key := range t.pending { // want `loop deletes from t.pending`
+		if !t.forgetIfOld(key) {
+			return false
+		}
+	}
+	return true
+}
+
+func throughClosure(m map[string]int) bool {
+	drop := func(k string) { delete(m, k) }
+	for k, v := range m { // want `loop deletes from m`
+		if v > 0 {
+			return false
+		}
+		drop(k)
+	}
+	return true
+}
+
+func behindPointer[M ~map[K]int, K comparable](m *M) bool {
+	for k, v := range *m { // want `loop deletes from \*m`
+		if v > 0 {
+			return false
+		}
+		delete(*m, k)
+	}
+	return true
+}
+
+func setType(s set.Of[string], ready func(string) bool) bool {
+	for name := range s { // want `loop deletes from s`
+		if !ready(name) {
+			return false
+		}
+		s.Remove(name)
+	}
+	return true
+}
+
+func throughGetter(g *set.Guarded[int]) bool {
+	for n := range g.Items() { // want `loop deletes from g.Items\(\)`
+		if n > 9 {
+			return false
+		}
+		g.Remove(n)
+	}
+	return true
+}
+
+func ownIterator(g *set.Guarded[int]) bool {
+	for n := range g.All() { // want `loop deletes from g but can return early`
+		if n > 9 {
+			return false
+		}
+		g.Remove(n)
+	}
+	return true
+}
+
+func ownCallback(g *set.Guarded[int]) {
+	g.Each(func(n int) bool { // want `loop deletes from g but can stop early`
+		if n > 9 {
+			return true
+		}
+		g.Remove(n)
+		return false
+	})
+}
+
+func labelledBreak(workers map[string]chan struct{}) (busy bool) {
+scan:
+	for name, done := range maps.All(workers) { // want `loop deletes from workers but can stop early`
+		select {
+		case <-done:
+			delete(workers, name)
+		default:
+			busy = true
+			break scan
+		}
+	}
+	return busy
+}
+
+func syncMap(m *sync.Map) {
+	m.Range(func(k, v any) bool { // want `loop deletes from m but can stop early`
+		if v != nil {
+			return false
+		}
+		m.Delete(k)
+		return true
+	})
+}
+
+// An error that is built on the spot is a verdict. It names the entry, so there is no fix.
+func verdictError(m map[string]bool) error {
+	for k, ready := range m { // want `loop deletes from m`
+		if !ready {
+			return fmt.Errorf("%s is not ready", k)
+		}
+		delete(m, k)
+	}
+	return nil
+}
+
+var inVariable = func(m map[int]bool) {
+	for k, keep := range m { // want `loop deletes from m`
+		if keep {
+			return
+		}
+		delete(m, k)
+	}
+}
+
+// The caller sees the error, and can try again.
+func errorExit(m map[string]func() error) error {
+	for k, stop := range m {
+		if err := stop(); err != nil {
+			return errors.Join(errors.New(k), err)
+		}
+		delete(m, k)
+	}
+	return nil
+}
+
+func cancelled(ctx context.Context, m map[string]int) {
+	for k := range m {
+		select {
+		case <-ctx.Done():
+			return
+		default:
+		}
+		delete(m, k)
+	}
+}
+
+func quota(m map[string]int, limit int) {
+	for k, v := range m {
+		if len(m) <= limit {
+			break
+		}
+		if v == 0 {
+			delete(m, k)
+		}
+	}
+}
+
+func die(message string) { log.Fatal(message) }
+
+// Failure exits leave nothing to look at.
+func failures(m map[string]int, t interface{ Fatal(...any) }) {
+	for k, v := range m {
+		switch v {
+		case 1:
+			panic(k)
+		case 2:
+			die(k)
+			return
+		case 3:
+			t.Fatal(k)
+			return
+		}
+		delete(m, k)
+	}
+}
+
+// The break leaves only the switch, and the return only the literal.
+func innerExits(m map[string]int) {
+	for k, v := range m {
+		switch {
+		case v > 0:
+			break
+		default:
+			func() {
+				if v < -1 {
+					return
+				}
+				delete(m, k)
+			}()
+		}
+	}
+}
+
+func clearedAfterwards(m map[string]bool) bool {
+	all := true
+	for k, v := range m {
+		if !v {
+			all = false
+			break
+		}
+		delete(m, k)
+	}
+	clear(m)
+	return all
+}
+
+func localMap(names []string) bool {
+	m := map[string]bool{}
+	for _, name := range names {
+		m[name] = name != ""
+	}
+	for k, v := range m {
+		if !v {
+			return false
+		}
+		delete(m, k)
+	}
+	return true
+}
+
+// A search may drop the stale entries that it comes across.
+func search(m map[string]*int) *int {
+	for k, v := range m {
+		if v != nil {
+			return v
+		}
+		delete(m, k)
+	}
+	return nil
+}
+
+func anotherMap(m map[string]map[string]bool, a, b string) bool {
+	for k, v := range m[a] {
+		if !v {
+			return false
+		}
+		delete(m[b], k)
+	}
+	return true
+}

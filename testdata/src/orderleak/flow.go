@@ -1,0 +1,134 @@
+package orderleak
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"example.com/fixtures/orderleak/lib"
+)
+
+func fromDependency(s lib.Set[string]) [32]byte {
+	names := s.UnsortedList()
+	return lib.Checksum(names) // want `data that Set.UnsortedList takes from s in map order is hashed`
+}
+
+func throughGeneric(s lib.Set[int]) [32]byte {
+	return lib.Checksum(struct{ Names []string }{lib.Map(s.UnsortedList(), func(n int) string { return fmt.Sprint(n) })}) // want `is hashed`
+}
+
+func throughWriter(m map[string]string) []byte {
+	h := sha256.New()
+	lib.Dump(h, m) // want `data that Dump takes from m in map order is hashed`
+	return h.Sum(nil)
+}
+
+func throughFields(m map[string]int, old string) (bool, bool) {
+	config := new(lib.Config)
+	for host := range m {
+		config.AddHost(host)
+	}
+	sameOwner := config.OwnerName() == old
+	return sameOwner, config.Render() == old // want `is compared in order`
+}
+
+func throughClosure(m map[string]int) [32]byte {
+	var names []string
+	add := func(name string) { names = append(names, name) }
+	for name := range maps.Keys(m) {
+		add(name)
+	}
+	return lib.Checksum(names) // want `is hashed`
+}
+
+func throughError(m map[string]int, seen map[string]bool) bool {
+	err := fmt.Errorf("bad: %v", slices.Collect(maps.Keys(m)))
+	return seen[fmt.Errorf("check: %w", err).Error()] // want `becomes a map key`
+}
+
+type lister interface{ list() []string }
+
+type index map[string]int
+
+func (x index) list() (names []string) {
+	for name := range x {
+		names = append(names, name)
+	}
+	return names
+}
+
+type service struct{ source lister }
+
+func newService(x index) *service { return &service{source: x} }
+
+func (s *service) throughInterface() [32]byte {
+	return lib.Checksum(s.source.list()) // want `data that index.list takes from x`
+}
+
+type score struct {
+	name   string
+	points int
+}
+
+func tiedSort(points map[string]int) []score {
+	var board []score
+	for name, n := range points {
+		board = append(board, score{name, n})
+	}
+	sort.Slice(board, func(i, j int) bool { return board[i].points > board[j].points })
+	return board[:3] // want `which a sort with ties does not remove, is cut by position.*break the sort's ties`
+}
+
+func tieBroken(points map[string]int) []score {
+	var board []score
+	for name, n := range points {
+		board = append(board, score{name, n})
+	}
+	slices.SortFunc(board, func(a, b score) int { return cmp.Or(b.points-a.points, strings.Compare(a.name, b.name)) })
+	return board[:3]
+}
+
+func cleared(s lib.Set[string], config *lib.Config) {
+	byHelper := s.UnsortedList()
+	lib.Tidy(byHelper)
+	lib.Checksum(byHelper)
+
+	lib.Checksum(lib.NewSet(s.UnsortedList()...))
+	lib.Checksum(len(s.UnsortedList()))
+	lib.Checksum(slices.Sorted(maps.Keys(s)))
+
+	// The field shares the list that is sorted.
+	hosts := s.UnsortedList()
+	config.Hosts = hosts
+	sort.Strings(hosts)
+	lib.Checksum(config)
+
+	overwritten := &lib.Config{Hosts: s.UnsortedList()}
+	overwritten.Hosts = nil
+	lib.Checksum(overwritten)
+}
+
+// A caller that wants a stable sum can ask for one.
+func sortedOnRequest(s lib.Set[string], stable bool) [32]byte {
+	names := s.UnsortedList()
+	if stable {
+		sort.Strings(names)
+	}
+	return lib.Checksum(names)
+}
+
+func sortedByHand(s lib.Set[string]) [32]byte {
+	names := s.UnsortedList()
+	for i := range names {
+		for j := range i {
+			if names[i] < names[j] {
+				names[i], names[j] = names[j], names[i]
+			}
+		}
+	}
+	return lib.Checksum(names)
+}

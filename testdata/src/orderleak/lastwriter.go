@@ -1,0 +1,101 @@
+package orderleak
+
+import (
+	"strings"
+
+	"example.com/fixtures/orderleak/lib"
+)
+
+func winner(votes map[string]int) string {
+	best, most := "", 0
+	for name, n := range votes { // want `map order decides between entries that tie`
+		if n > most {
+			best, most = name, n
+		}
+	}
+	return best
+}
+
+func winnerByName(votes map[string]int) string {
+	best, most := "", 0
+	for name, n := range votes {
+		if n > most || n == most && name < best {
+			best, most = name, n
+		}
+	}
+	return best
+}
+
+// Any of the least used entries may go.
+func evict(uses map[string]int) {
+	coldest, fewest := "", 1<<30
+	for k, n := range uses {
+		if n < fewest {
+			coldest, fewest = k, n
+		}
+	}
+	delete(uses, coldest)
+}
+
+func respell(text string, swaps map[string]string) string {
+	for from, to := range swaps { // want `each replacement from swaps rewrites the result of the one before`
+		text = strings.ReplaceAll(text, from, to)
+	}
+	return text
+}
+
+func escape(text string) string {
+	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} { // want `each replacement from a map`
+		text = strings.ReplaceAll(text, from, to)
+	}
+	return text
+}
+
+func independent(text string) string {
+	for from, to := range map[string]string{"\t": " ", "\r": ""} {
+		text = strings.ReplaceAll(text, from, to)
+	}
+	return text
+}
+
+func placeholders(text string, values map[string]string) string {
+	for name, value := range values {
+		text = strings.ReplaceAll(text, "{"+name+"}", value)
+	}
+	return text
+}
+
+func number(symbols map[string]bool) map[string]int {
+	codes, next := map[string]int{}, 0
+	for symbol := range symbols { // want `loop numbers the entries of symbols in map order`
+		codes[symbol] = next
+		next++
+	}
+	return codes
+}
+
+// The numbers are positions in the list.
+func intern(symbols map[string]bool) (list []string, position map[string]int) {
+	position = map[string]int{}
+	next := 0
+	for symbol := range symbols {
+		position[symbol] = next
+		list = append(list, symbol)
+		next++
+	}
+	return list, position
+}
+
+var (
+	sizes  = map[string]int{"s": 1, "small": 1, "large": 3}
+	colors = map[string]int{"red": 1, "blue": 2}
+
+	sizeNames  = lib.Invert(sizes) // want `sizes is inverted although "s" and "small" have the same value`
+	colorNames = lib.Invert(colors)
+)
+
+func init() {
+	for name, size := range sizes { // want `sizes is inverted`
+		sizeNames[size] = name
+	}
+}

@@ -1,0 +1,119 @@
+package orderleak
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"go/format"
+	"hash/fnv"
+	"log"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+func hashInLoop(m map[string]string) []byte {
+	h := sha256.New()
+	for k, v := range m {
+		fmt.Fprintf(h, "%s=%s\n", k, v) // want `data in the map order of m is hashed`
+	}
+	return h.Sum(nil)
+}
+
+func compared(m map[string]int, stored []string) bool {
+	return reflect.DeepEqual(slices.Collect(maps.Keys(m)), stored) // want `is compared in order`
+}
+
+func cacheKey(labels map[string]string, cache map[string]int) int {
+	id := ""
+	for k, v := range labels {
+		id += k + "=" + v + ","
+	}
+	return cache[id] // want `becomes a map key`
+}
+
+func page(m map[string]int, size int) []string {
+	names := make([]string, len(m))
+	i := 0
+	for name := range m {
+		names[i] = name
+		i++
+	}
+	return names[:size] // want `is cut by position`
+}
+
+func replacer(m map[string]string) *strings.Replacer {
+	var pairs []string
+	for from, to := range m {
+		pairs = append(pairs, from, to)
+	}
+	return strings.NewReplacer(pairs...) // want `sets the priorities of a Replacer.*only hide the choice`
+}
+
+func generate(m map[string]int) ([]byte, error) {
+	var src bytes.Buffer
+	for name, n := range m {
+		fmt.Fprintf(&src, "const %s = %d\n", name, n)
+	}
+	return format.Source(src.Bytes()) // want `goes into generated source`
+}
+
+func save(m map[string]int) error {
+	var doc struct{ Names []string }
+	for name := range m {
+		doc.Names = append(doc.Names, name)
+	}
+	data, _ := json.Marshal(doc)
+	return os.WriteFile("names.json", data, 0o600) // want `is written to a file`
+}
+
+type tags map[string]bool
+
+func (t tags) MarshalJSON() ([]byte, error) {
+	return json.Marshal(slices.Collect(maps.Keys(t))) // want `is marshalled`
+}
+
+func reflected(v reflect.Value) uint32 {
+	h := fnv.New32()
+	for it := v.MapRange(); it.Next(); {
+		h.Write([]byte(it.Key().String())) // want `is hashed`
+	}
+	return h.Sum32()
+}
+
+func logged(m map[string]int) { log.Print(slices.Collect(maps.Keys(m))) }
+
+// The encoder sorts keys.
+func encodedMap(m map[string]int) [32]byte {
+	data, _ := json.Marshal(m)
+	return sha256.Sum256(data)
+}
+
+// Each entry has a hash of its own, and they are combined in a way that commutes.
+func xored(m map[string]string) (sum uint32) {
+	h := fnv.New32()
+	for k := range m {
+		h.Reset()
+		h.Write([]byte(k))
+		sum ^= h.Sum32()
+	}
+	return sum
+}
+
+func sole(m map[string]int, cache map[string]int) int {
+	names := slices.Collect(maps.Keys(m))
+	if len(names) != 1 {
+		return 0
+	}
+	return cache[names[0]]
+}
+
+// The batches get through the whole list.
+func batches(m map[string]int, use func([]string)) {
+	for names := slices.Collect(maps.Keys(m)); len(names) > 10; names = names[10:] {
+		use(names[:10])
+	}
+}
