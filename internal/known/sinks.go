@@ -26,6 +26,9 @@ const (
 	Pairing         // x[i] with y[i]
 )
 
+// IsPositional reports whether s picks elements by their position.
+func (s Sink) IsPositional() bool { return s == Index || s == Window || s == Pairing }
+
 // A SinkRow says which arguments of a function are a sink.
 type SinkRow struct {
 	Sink     Sink

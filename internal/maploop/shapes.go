@@ -1,6 +1,7 @@
 package maploop
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -36,6 +37,9 @@ func (x *Exit) HandsOverValue() bool {
 // Sweep returns a delete that the loop goes on from, and the deciding exits
 // that leave it undone for the entries not yet visited.
 func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
+	if len(l.NewKeys()) > 0 {
+		return nil, nil // its deletes are halves of renames
+	}
 	for _, x := range l.DecidingExits() {
 		unfinished := x.Unfinished()
 		i := slices.IndexFunc(unfinished, (*Effect).DeletesEntry)
@@ -203,7 +207,7 @@ func (e *Effect) IsWork() bool {
 func (x *Exit) SkippedWork() *Effect {
 	l := x.loop
 	succeeds := x.Returns && len(x.Effects) == 0 && len(x.Results) == 1 && program.IsError(x.Results[0].Type()) && program.IsNil(x.Results[0])
-	if !x.Bare() && !succeeds {
+	if !x.Bare() && !succeeds || !x.givesUp() {
 		return nil
 	}
 	for _, e := range x.Unfinished() {
@@ -212,6 +216,19 @@ func (x *Exit) SkippedWork() *Effect {
 		}
 	}
 	return nil
+}
+
+// givesUp reports whether x is a return or a break that the loop's own body
+// decides on. A goto or an outer continue has other plans, and what the body of
+// an inner range over a function did on its way out cannot be seen from here.
+func (x *Exit) givesUp() bool {
+	if jump, ok := x.Stmt.(*ast.BranchStmt); ok && jump.Tok != token.BREAK {
+		return false
+	}
+	return !slices.ContainsFunc(x.Conditions, func(c program.Cond) bool {
+		r, ok := c.Relation()
+		return ok && x.loop.Func.IsPlumbing(r.X)
+	})
 }
 
 func (l *Loop) precedesInIteration(a, b *ssa.BasicBlock) bool {

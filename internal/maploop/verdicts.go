@@ -15,9 +15,10 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 	}
 	for i, result := range exits[0].Results {
 		// Failing for one entry and succeeding for another is what a search
-		// with an error case does, unless it never gets to a second entry.
+		// with an error case does, unless it never gets to a second entry. A
+		// test that checks only one entry knows that its map has no other.
 		byError := program.IsError(result.Type())
-		if byError && l.CanRepeat() {
+		if byError && (l.CanRepeat() || l.Func.Decl.InTest) {
 			continue
 		}
 		yes, no = nil, nil

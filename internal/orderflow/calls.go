@@ -86,7 +86,9 @@ func spelled(mark Mark) Mark {
 func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	f, fn, name := t.f, call.Callee, call.Name
 	if row, ok := known.SinkOf(fn, name); ok {
-		if row.From <= arg && arg <= row.To {
+		if row.Sink == known.Replacer && (c.path != "" || c.mark.State != List) {
+			t.escapes(c.mark, call.Instr.Pos()) // only the order of the pairs sets priorities
+		} else if row.From <= arg && arg <= row.To {
 			c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(f, call)
 			t.sink(row.Sink, call.Instr, c.path, c.mark)
 		} else if known.MapStores[name] {
@@ -246,6 +248,10 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 			if call.Callee != nil {
 				s.Via = program.FuncName(call.Callee)
 			}
+		}
+		// An object that indexes a list of its own usually keeps it as a set or a queue.
+		if s.Kind.IsPositional() && c.path != "" {
+			s.Mark.Doubtful = true
 		}
 		if s.Kind == known.Comparison && t.f.Decl.InTest {
 			t.asHelperAssertion(call, c, &s)

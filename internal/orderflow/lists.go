@@ -1,6 +1,7 @@
 package orderflow
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -133,8 +134,22 @@ func (t *tracer) slice(cut *ssa.Slice, c carrier) {
 		}
 		return
 	}
-	c.mark.Doubtful = c.mark.Doubtful || high == nil && program.Constant(cut.Low) != nil
+	// list[1:] and list[:len(list)-1] remove an element that has been dealt with.
+	last, _ := high.(*ssa.BinOp)
+	pops := high == nil && program.Constant(cut.Low) != nil || last != nil && last.Op == token.SUB && t.f.LenOperand(last.X) != nil
+	c.mark.Doubtful = c.mark.Doubtful || pops || t.isSpliced(cut)
 	t.sink(known.Window, cut, "", c.mark)
+}
+
+// isSpliced matches either half of append(list[:i], list[i+1:]...).
+func (t *tracer) isSpliced(cut *ssa.Slice) bool {
+	return slices.ContainsFunc(*cut.Referrers(), func(user ssa.Instruction) bool {
+		call, ok := user.(*ssa.Call)
+		if !ok || t.f.Call(call).Builtin != "append" && t.f.Call(call).Builtin != "copy" {
+			return false
+		}
+		return t.f.Place(call.Call.Args[0]) == t.f.Place(call.Call.Args[1])
+	})
 }
 
 // isCounted reports whether v is made from a variable that a loop steps.

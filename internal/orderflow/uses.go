@@ -163,7 +163,8 @@ func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 		if c.mark.Lines = false; c.mark.State != Partial {
 			t.mark(op, "", c.mark)
 		}
-	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && c.path == "":
+	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
+		// Pointers are equal or not whatever they point to.
 	case op.Op == token.EQL || op.Op == token.NEQ:
 		// A text that is made of several parts is seldom compared with a constant.
 		c.mark.Doubtful = c.mark.Doubtful || program.Constant(other) != nil
