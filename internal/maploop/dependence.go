@@ -165,6 +165,10 @@ func (l *Loop) propagate(instr ssa.Instruction) {
 		d |= l.Dependence(*operand)
 	}
 	switch instr := instr.(type) {
+	case *ssa.Extract:
+		if instr.Tuple == l.key.Root {
+			return // the key and the value are known by their places
+		}
 	case *ssa.Store:
 		l.fill(instr.Addr, d, instr.Block())
 	case *ssa.MapUpdate:

@@ -48,6 +48,7 @@ type Analysis struct {
 	asked   map[*ssa.Function]int
 	passes  map[*program.Decl][]Pass
 	called  map[*types.Func]bool // the functions whose origins a caller has taken up
+	left    []place.Path         // the result of leftFields
 }
 
 type result struct {

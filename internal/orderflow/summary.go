@@ -45,7 +45,50 @@ func (a *Analysis) Summary(d *program.Decl) Summary {
 	if isSummarisedByRow(d.Object, known.Name(d.Object)) {
 		return Summary{}
 	}
-	return Summary{Origins: a.resultOf(d).origins, Passes: a.passesOf(d)}
+	return Summary{Origins: a.resultOf(d).origins, Passes: slices.Concat(a.passesOf(d), a.viewsOf(d))}
+}
+
+// viewsOf returns what the getter d shows of a field that another method of its
+// package can leave in an unknown state.
+func (a *Analysis) viewsOf(d *program.Decl) []Pass {
+	sig, o := d.Object.Signature(), d.Outline()
+	if sig.Recv() == nil || sig.Results().Len() == 0 || o.Nodes > maxPassNodes || o.ChangesMap {
+		return nil
+	}
+	var passes []Pass
+	for _, path := range a.leftFields() {
+		first, _ := path.First()
+		if !slices.Contains(o.Fields, path.Last().FieldName()) || program.StepType(sig.Recv().Type(), first) == nil {
+			continue
+		}
+		f := d.Func()
+		if flow := a.answer(f, query{f.Top, 0, path, Mark{State: Partial}}); len(flow.Outputs) > 0 {
+			passes = append(passes, Pass{At: place.Ref{Kind: place.Param, Path: path}, State: Partial, Flow: Flow{Outputs: flow.Outputs}})
+		}
+	}
+	return passes
+}
+
+// leftFields returns the paths, from their receivers, at which exported methods
+// leave an unknown state.
+func (a *Analysis) leftFields() []place.Path {
+	if a.left != nil {
+		return a.left
+	}
+	a.left = []place.Path{}
+	for _, d := range a.prog.Decls {
+		if d.Object == nil || !d.Object.Exported() || d.Object.Signature().Recv() == nil {
+			continue
+		}
+		for _, origin := range a.resultOf(d).origins {
+			for _, o := range origin.Outputs {
+				if o.Mark.State == Partial && o.At.Kind == place.Param && o.At.Index == 0 && !slices.Contains(a.left, o.At.Path) {
+					a.left = append(a.left, o.At.Path)
+				}
+			}
+		}
+	}
+	return a.left
 }
 
 func (a *Analysis) passesOf(d *program.Decl) []Pass {
@@ -188,16 +231,13 @@ func (a *Analysis) fieldProbes(f *program.Func, param *ssa.Parameter, texts bool
 // flowOf returns what the function does with a mark at path in its ith argument,
 // if the summary tells.
 func (s Summary) flowOf(arg int, path place.Path, mark Mark) (*Flow, bool) {
-	if !mark.State.IsOrder() {
-		return nil, false
-	}
 	var best *Pass
 	var rest place.Path
 	for i, pass := range s.Passes {
 		prefix, whole := strings.CutSuffix(string(pass.At.Path), string(inside))
 		after, ok := path.CutPrefix(place.Path(prefix))
 		exact := !whole && after == "" && pass.State == mark.State
-		if ok && pass.At.Index == arg && (exact || whole && best == nil) {
+		if ok && pass.At.Index == arg && (exact || whole && best == nil && mark.State.IsOrder()) {
 			best, rest = &s.Passes[i], after
 		}
 	}

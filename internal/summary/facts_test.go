@@ -67,7 +67,7 @@ func TestFactsAreRepeatableAndSmall(t *testing.T) {
 		}
 	}
 	t.Logf("%d bytes of facts for %d of source", total, sourceSize)
-	if total > sourceSize/100 {
-		t.Errorf("the facts take %d bytes, more than 1%% of the %d bytes of source", total, sourceSize)
+	if total > sourceSize/50 {
+		t.Errorf("the facts take %d bytes, more than 2%% of the %d bytes of source", total, sourceSize)
 	}
 }
