@@ -99,7 +99,7 @@ func abandonedWork(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
 	check.Relate(f, work.Pos(), "the remaining entries miss this")
-	if statements, ok := l.Statements(exits); ok {
+	if statements, ok := l.Statements(exits); ok && l.CanFinish(exits) {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Continue(pass.Pass, l.Syntax, statements...) })
 	}
 	return f

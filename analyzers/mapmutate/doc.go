@@ -20,7 +20,8 @@
 //
 //   - change-and-exit: any loop that changes its map and can stop early, unless
 //     that provably leaves no trace.
-//   - other-entry: any loop that stores or deletes a key other than the current one.
+//   - other-entry: any loop that stores or deletes a key other than the current
+//     one, or stores that one again after deleting it.
 //
 // Bad:
 //

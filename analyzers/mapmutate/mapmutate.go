@@ -47,7 +47,7 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	for _, x := range blockers {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
-	if exits, ok := l.Statements(blockers); ok {
+	if exits, ok := l.Statements(blockers); ok && l.CanFinish(blockers) {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.FinishSweep(pass.Pass, l.Syntax, exits) })
 	}
 	return f
@@ -81,7 +81,7 @@ func rekeying(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	}
 	f := check.AtLoop(l, "loop stores new keys in %s while ranging over it, so map order decides which of them it visits again; "+
 		"store them after the loop", l.MapName)
-	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok {
+	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && l.CanPostpone(store) {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Rekey(pass.Pass, stmt) })
 	}
 	return relateChange(f, store)
@@ -108,13 +108,12 @@ func changeAndExit(_ *check.Pass, l *maploop.Loop) *report.Finding {
 
 // otherEntry matches a change to an entry that the loop may or may not have visited.
 func otherEntry(_ *check.Pass, l *maploop.Loop) *report.Finding {
-	for _, e := range l.Effects {
-		if e.ChangesMap() && e.Repeats && !l.IsKey(e.Key) && (!l.Single || e.Op == effect.Insert) {
-			return relateChange(check.AtLoop(l, "loop changes entries of %s other than the current one, so map order decides which it visits; "+
-				"make the changes after the loop", l.MapName), e)
-		}
+	e := l.OtherEntryChange()
+	if e == nil {
+		return nil
 	}
-	return nil
+	return relateChange(check.AtLoop(l, "loop changes entries of %s other than the current one, so map order decides which it visits; "+
+		"make the changes after the loop", l.MapName), e)
 }
 
 func verb(x *maploop.Exit) string {

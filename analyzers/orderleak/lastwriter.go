@@ -41,7 +41,8 @@ func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
 		l.MapName)
 	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && guard != nil {
+	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == contest.Winner.Block })
+	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && alone && guard != nil {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
 	}
 	return check.Relate(f, contest.Winner.Pos(), "entries compete here")

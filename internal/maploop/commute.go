@@ -200,7 +200,7 @@ func (e *Effect) readsCarriedState() bool {
 			tests |= l.Dependence(c.Value).Carried()
 		}
 	}
-	if e.Fold == effect.Extremum || e.Fold == effect.Constant || e.initialises() {
+	if _, beats := e.Beats(); beats && e.Fold == effect.Extremum || e.Fold == effect.Constant || e.initialises() {
 		uses, tests = uses&^e.Variable, tests&^e.Variable
 	}
 	// Reading a variable that is made on first use shows nothing of the order.
@@ -290,7 +290,7 @@ func (e *Effect) commutesWith(peer *Effect) bool {
 func (l *Loop) sameOwner(a, b place.Place) bool {
 	x, y := l.Func.Indexes(a.Path), l.Func.Indexes(b.Path)
 	n := min(len(x), len(y))
-	return slices.Equal(x[:n], y[:n])
+	return slices.EqualFunc(x[:n], y[:n], func(a, b ssa.Value) bool { return sameExpression(l.Func, a, b) })
 }
 
 // actsOnShared reports whether a call or send reaches something that other

@@ -5,12 +5,38 @@ import (
 	"go/token"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
-// This file says whether order can matter because a loop is left early. Unlike
-// the default rules, it asks for proof that it cannot.
+// This file says whether order can matter because a loop is left early, or
+// changes which entries it visits. Unlike the default rules, it asks for proof
+// that it cannot.
+
+// OtherEntryChange returns a change to an entry that the loop may or may not
+// visit afterwards, or nil.
+func (l *Loop) OtherEntryChange() *Effect {
+	if i := slices.IndexFunc(l.Effects, l.changesOtherEntry); i >= 0 {
+		return l.Effects[i]
+	}
+	return nil
+}
+
+func (l *Loop) changesOtherEntry(e *Effect) bool {
+	switch {
+	case !e.ChangesMap() || !e.Repeats:
+		return false
+	case !l.IsKey(e.Key):
+		return !l.Single || e.Op == effect.Insert
+	}
+	// An entry that is deleted and stored again is a new one.
+	return e.Op == effect.Insert && slices.ContainsFunc(l.Effects[:slices.Index(l.Effects, e)], func(earlier *Effect) bool {
+		_, deferred := earlier.Instr.(*ssa.Defer)
+		return earlier.ChangesMap() && earlier.Op != effect.Insert && !deferred && l.Leads(earlier.Block, e.Block)
+	})
+}
 
 // Picks reports whether what x gives or does depends on which entry takes it.
 func (x *Exit) Picks() bool {

@@ -73,22 +73,7 @@ func (l *Loop) IsKey(v ssa.Value) bool {
 	if call := l.Func.CallOf(v); call != nil && l.parts[call.Instr.Value()] == OnKey {
 		return true
 	}
-	return l.Func.Place(v) == l.key && !narrows(v)
-}
-
-// narrows matches the views of a value that lose some of it: k[:n], byte(k).
-func narrows(v ssa.Value) bool {
-	switch v := v.(type) {
-	case *ssa.Slice:
-		return v.Low != nil || v.High != nil || narrows(v.X)
-	case *ssa.Convert:
-		sizes := types.SizesFor("gc", "amd64")
-		from, isNumber := v.X.Type().Underlying().(*types.Basic)
-		to, toNumber := v.Type().Underlying().(*types.Basic)
-		return isNumber && toNumber && from.Info()&types.IsNumeric != 0 &&
-			(sizes.Sizeof(to) < sizes.Sizeof(from) || from.Info()&types.IsInteger == 0) || narrows(v.X)
-	}
-	return false
+	return l.Func.Place(v) == l.key && !l.Func.Narrows(v)
 }
 
 // IsValue reports whether v is the current entry's value.

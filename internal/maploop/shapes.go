@@ -42,11 +42,11 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 	}
 	for _, x := range l.DecidingExits() {
 		unfinished := x.Unfinished()
-		i := slices.IndexFunc(unfinished, (*Effect).DeletesEntry)
+		i := slices.IndexFunc(unfinished, func(e *Effect) bool { return e.DeletesEntry() && !e.Pinned })
 		// A loop that removes the entry at which it stops is draining its map,
 		// and one that returns the entry is searching it.
 		drains := slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.DeletesEntry() && e.Precedes(x) })
-		if i < 0 || unfinished[i].Pinned || drains || x.HandsOverValue() {
+		if i < 0 || drains || x.HandsOverValue() {
 			continue
 		}
 		// An error is a verdict only if it stands in the way of the delete.

@@ -59,9 +59,6 @@ func (l *Loop) lastPosition(block *ssa.BasicBlock) token.Pos {
 
 // jumps returns the break, continue and goto statements that leave the loop.
 func (l *Loop) jumps() []ast.Stmt {
-	if l.header == nil {
-		return nil
-	}
 	var jumps []ast.Stmt
 	ast.PreorderStack(l.body, nil, func(n ast.Node, stack []ast.Node) bool {
 		if branch, ok := n.(*ast.BranchStmt); ok && l.leaves(branch, stack) {

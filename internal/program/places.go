@@ -128,12 +128,30 @@ func (f *Func) Step(index ssa.Value) place.Path {
 	if c, ok := at.Root.(*ssa.Const); ok && c.Value != nil {
 		return place.ConstantIndex(c.Value.String())
 	}
+	if f.Narrows(index) {
+		at = place.Place{Root: f.Source(index)}
+	}
 	step, ok := f.steps[at]
 	if !ok {
 		step = place.VariableIndex(len(f.steps))
 		f.steps[at], f.indexes[step] = step, index
 	}
 	return step
+}
+
+// Narrows matches the views of a value that lose some of it: k[:n], byte(k).
+func (f *Func) Narrows(v ssa.Value) bool {
+	switch v := f.Source(v).(type) {
+	case *ssa.Slice:
+		return v.Low != nil || v.High != nil || f.Narrows(v.X)
+	case *ssa.Convert:
+		sizes := types.SizesFor("gc", "amd64")
+		from, isNumber := v.X.Type().Underlying().(*types.Basic)
+		to, toNumber := v.Type().Underlying().(*types.Basic)
+		return isNumber && toNumber && from.Info()&types.IsNumeric != 0 &&
+			(sizes.Sizeof(to) < sizes.Sizeof(from) || from.Info()&types.IsInteger == 0) || f.Narrows(v.X)
+	}
+	return false
 }
 
 // Indexes returns the variable indexes in path.

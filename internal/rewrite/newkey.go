@@ -93,7 +93,8 @@ func (l *loop) extendsKey(x ast.Expr) bool {
 		isText := isBasic(l.info.TypeOf(x), types.IsString)
 		adds := func(base, extra ast.Expr) bool {
 			if isText {
-				return l.extendsKey(base) && l.path(l.definition(base)) == nil || l.holdsKey(base) && l.isNonZero(extra)
+				// What is cut from the start may be put back: "x" + k[1:].
+				return l.holdsKey(base) && (l.isNonZero(extra) || l.extendsKey(base))
 			}
 			return l.is(base, l.key) && l.isNonZero(extra)
 		}
@@ -110,8 +111,11 @@ func (l *loop) extendsKey(x ast.Expr) bool {
 	return false
 }
 
-// holdsKey reports whether the string x is the key, or a concatenation with the key in it.
+// holdsKey reports whether the string x is the key, in either case, or a concatenation with the key in it.
 func (l *loop) holdsKey(x ast.Expr) bool {
+	if call := l.callTo(l.definition(x), "strings", "ToLower", "ToUpper"); call != nil {
+		return l.holdsKey(call.Args[0])
+	}
 	if sum, ok := l.definition(x).(*ast.BinaryExpr); ok {
 		return l.holdsKey(sum.X) || l.holdsKey(sum.Y)
 	}
@@ -156,17 +160,33 @@ func split(test ast.Expr, holds bool) []condition {
 	return []condition{{ast.Unparen(test), holds}}
 }
 
-// mayKeepKey reports whether store computes its key by a function or by arithmetic
-// that may well leave some keys as they are.
-func (l *loop) mayKeepKey(store *ast.IndexExpr) bool {
-	switch x := l.definition(store.Index).(type) {
-	case *ast.CallExpr:
-		pkgPath, _ := l.callee(x)
-		return pkgPath != "fmt" && !l.differsFromKey(store)
-	case *ast.BinaryExpr:
-		return !isBasic(l.info.TypeOf(x), types.IsString) && !l.differsFromKey(store)
+// leadsAway reports whether no chain of new keys can lead back to where it began.
+// Only then can a loop visit each entry before those that move onto it. A key may
+// stay as it is if no other can collide with it.
+func (l *loop) leadsAway(store *ast.IndexExpr, distinct bool) bool {
+	x := l.definition(store.Index)
+	switch {
+	case !isBasic(l.info.TypeOf(x), types.IsString):
+		return distinct && l.keepsOrder(x)
+	case distinct, l.extendsKey(x):
+		return true
 	}
-	return false
+	trim := l.callTo(x, "strings", "TrimPrefix", "TrimSuffix")
+	return (l.isNormalizedKey(x) || trim != nil && l.is(trim.Args[0], l.key)) && l.differsFromKey(store)
+}
+
+// keepsOrder reports whether the one-to-one arithmetic x is larger for a larger
+// key, unlike n - k. A small type may wrap around.
+func (l *loop) keepsOrder(x ast.Expr) bool {
+	op, ok := l.definition(x).(*ast.BinaryExpr)
+	if !ok {
+		return true
+	}
+	varying, fixed, _ := l.keyOperand(op)
+	reverses := op.Op == token.SUB && varying == op.Y || op.Op == token.MUL && constant.Sign(l.info.Types[fixed].Value) < 0
+	basic, ok := underlying[*types.Basic](l.info.TypeOf(op))
+	return ok && !reverses && !slices.Contains([]types.BasicKind{types.Int8, types.Uint8, types.Int16, types.Uint16}, basic.Kind()) &&
+		l.keepsOrder(varying)
 }
 
 // normalizers lists, by package, the functions f for which f(f(s)) is f(s).

@@ -21,7 +21,9 @@ import (
 //	}                        }
 //	                         maps.Copy(m, rekeyed)
 //
-// Where two keys may give the same new one, the loop also runs in sorted order.
+// The result is that of an order which visits each entry before any that moves
+// onto it. Where two keys may give the same new one, the loop also runs in sorted
+// order. The caller must know that the body's other effects commute.
 func Rekey(pass *analysis.Pass, loop *ast.RangeStmt) (*analysis.SuggestedFix, error) {
 	l, err := newLoop(pass, loop)
 	if err != nil {
@@ -44,28 +46,29 @@ func Rekey(pass *analysis.Pass, loop *ast.RangeStmt) (*analysis.SuggestedFix, er
 	if len(stores) == 0 {
 		return nil, errors.New("the new keys are not stored by the body itself")
 	}
-	distinct := len(stores) == 1 && l.isOneToOne(stores[0].Index)
+	if len(stores) > 1 {
+		return nil, errors.New("an entry gets several new keys, and which of them may overwrite another is for the author to say")
+	}
+	store := stores[0]
+	distinct := l.isOneToOne(store.Index)
 	if !distinct && !isOrdered(l.mapType.Key()) {
 		return nil, errors.New("two keys may give the same new key, and the keys cannot be sorted")
 	}
-	for _, store := range stores {
-		deletedLater := slices.ContainsFunc(deletes, func(call *ast.CallExpr) bool { return call.Pos() > store.Pos() })
-		if deletedLater && !l.differsFromKey(store) {
-			return nil, errors.New("an entry whose new key equals the old one is deleted, which may not be meant")
-		}
+	deletedLater := slices.ContainsFunc(deletes, func(call *ast.CallExpr) bool { return call.Pos() > store.Pos() })
+	if deletedLater && !l.differsFromKey(store) {
+		return nil, errors.New("an entry whose new key equals the old one is deleted, which may not be meant")
 	}
 
-	if len(stores) == 1 && l.normalizes(stores[0]) {
+	if l.normalizes(store) {
 		// A new key is in its final form, so all that it can overwrite is an entry
 		// that it collides with in any order. A second map would gain nothing.
 		l.sortKeys(loop, false)
 		return l.fix("Change the keys in sorted order")
 	}
-	if !distinct && slices.ContainsFunc(stores, l.mayKeepKey) {
-		// In the loop as written, the key that changes always overwrites the one that does not.
-		return nil, errors.New("a key that is already in its new form may collide with one that is not")
+	if !l.leadsAway(store, distinct) {
+		return nil, errors.New("keys may swap places, or one that stays may collide with one that moves")
 	}
-	l.storeAfterLoop(stores)
+	l.storeAfterLoop(store)
 	if !distinct {
 		l.sortKeys(loop, false)
 	}
@@ -140,8 +143,22 @@ func (l *loop) mayReachMap(x ast.Expr) bool {
 	// Another map of the same type is an alias if one was assigned to the other.
 	return contains(l.decl, func(assign *ast.AssignStmt) bool {
 		operands := slices.Concat(assign.Lhs, assign.Rhs)
-		return slices.ContainsFunc(operands, l.isMap) && slices.ContainsFunc(operands, func(y ast.Expr) bool { return l.same(x, y) })
+		names := func(m ast.Expr) bool {
+			return slices.ContainsFunc(operands, func(y ast.Expr) bool { return l.same(withoutPointer(m), withoutPointer(y)) })
+		}
+		return names(l.mapExpr) && names(x)
 	})
+}
+
+// withoutPointer returns the x in *x or &x, or else its argument.
+func withoutPointer(x ast.Expr) ast.Expr {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.StarExpr:
+		return ast.Unparen(x.X)
+	case *ast.UnaryExpr:
+		return ast.Unparen(x.X)
+	}
+	return ast.Unparen(x)
 }
 
 // isPartOfMapExpr reports whether x is the m in a use of the map s.m or (m).
@@ -150,8 +167,8 @@ func (l *loop) isPartOfMapExpr(x ast.Expr) bool {
 	return l.isMap(x) || ok && l.isMap(outer)
 }
 
-// storeAfterLoop sends the stores to a new map, and copies that after the loop.
-func (l *loop) storeAfterLoop(stores []*ast.IndexExpr) {
+// storeAfterLoop sends the store to a new map, and copies that after the loop.
+func (l *loop) storeAfterLoop(store *ast.IndexExpr) {
 	pos := l.stmt.Pos()
 	name, m := l.declare(rekeyedName), l.text(l.mapExpr)
 	l.needBuiltins(pos, "len", "make")
@@ -160,9 +177,7 @@ func (l *loop) storeAfterLoop(stores []*ast.IndexExpr) {
 		t = l.mapType
 	}
 	l.insertBefore(l.stmt, fmt.Sprintf("%s := make(%s, len(%s))", name, l.typeText(t, pos), m))
-	for _, store := range stores {
-		l.replace(store.X, name)
-	}
+	l.replace(store.X, name)
 	if l.goAtLeast("go1.21") && l.canUse("maps", "Copy", pos) {
 		l.insertLine(l.end(l.stmt), fmt.Sprintf("%s(%s, %s)", l.use("maps", "Copy", pos), m, name))
 		return

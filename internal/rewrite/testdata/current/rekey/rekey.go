@@ -163,7 +163,7 @@ func replacesByte(m map[string]int) {
 }
 
 func renamesByTable(m map[string]int, names map[string]string) {
-	for k, n := range m { // want Rekey
+	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
 		if name, ok := names[k]; ok {
 			delete(m, k)
 			m[name] = n
@@ -172,8 +172,36 @@ func renamesByTable(m map[string]int, names map[string]string) {
 }
 
 func unknownFunction(m map[string]int, canonical func(string) string) {
-	for k, n := range m { // want Rekey: a key that is already in its new form may collide with one that is not
+	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
 		delete(m, k)
 		m[canonical(k)] = n
+	}
+}
+
+func mirrors(m map[int]int, last int) {
+	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+		delete(m, k)
+		m[last-k] = n
+	}
+}
+
+func wrapsAround(m map[uint8]int) {
+	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+		delete(m, k)
+		m[k+128] = n
+	}
+}
+
+func replacesFirstByte(m map[string]int) {
+	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+		delete(m, k)
+		m["x"+k[1:]] = n
+	}
+}
+
+func spreads(m map[int]int) {
+	for k, n := range m { // want Rekey: an entry gets several new keys, and which of them may overwrite another is for the author to say
+		m[k+1] = n
+		m[k+2] = n
 	}
 }
