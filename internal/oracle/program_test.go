@@ -1,0 +1,174 @@
+package oracle
+
+import (
+	"fmt"
+	"go/format"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A program is a function with one map loop.
+type program struct {
+	name          string
+	results       string
+	ranged        string // the map, as the loop spells it
+	form          form
+	frame         frame
+	before, after []string
+	body          []statement
+	hasErrorExit  bool
+}
+
+// A form is a way to write a map loop.
+type form int
+
+const (
+	plain form = iota
+	overAll
+	overKeysOrValues
+	callback
+)
+
+// A frame is what stands around the loop.
+type frame int
+
+const (
+	bare frame = iota
+	inLoop
+	inClosure
+	beforeLabel
+)
+
+// A style is a way to write a program that does not change what it does.
+type style struct{ renamed, inverted, deletesInHelper bool }
+
+type statement interface{ text(style) string }
+
+type simple string
+
+type branch struct {
+	test      condition
+	then, els []statement
+}
+
+// A nested is an inner loop or a switch, from which a plain break gets no further.
+type nested struct {
+	header string
+	body   []statement
+}
+
+func (s simple) text(st style) string {
+	if !st.deletesInHelper {
+		return string(s)
+	}
+	return strings.NewReplacer("delete(s.m, ", "s.drop(", "delete(m, ", "lib.Drop(m, ", "delete(s.out, ", "drop(s.out, ",
+		"delete(", "drop(").Replace(string(s))
+}
+
+func (b branch) text(st style) string {
+	if st.inverted {
+		b = branch{condition{b.test.fails, b.test.holds}, b.els, b.then}
+	}
+	text := "if " + b.test.holds + " {\n" + st.list(b.then) + "}"
+	if b.els != nil {
+		text += " else {\n" + st.list(b.els) + "}"
+	}
+	return text
+}
+
+func (n nested) text(st style) string {
+	if !strings.Contains(n.header, "{") {
+		n.header += " {"
+	}
+	return n.header + "\n" + st.list(n.body) + "}"
+}
+
+func (st style) list(list []statement) string {
+	var text strings.Builder
+	for _, s := range list {
+		text.WriteString(s.text(st) + "\n")
+	}
+	return text.String()
+}
+
+// word matches a name, with the dot or the quote that makes it no variable.
+var word = regexp.MustCompile(`[.%"]?\b[a-zA-Z]\w*`)
+
+func mentions(text, name string) bool {
+	return strings.Contains(text, name) && slices.Contains(word.FindAllString(text, -1), name)
+}
+
+// otherNames are misleading on purpose.
+var otherNames = map[string]string{
+	"k": "v", "v": "k", "m": "sorted", "s": "ctx", "n": "err2", "err": "e", "ok": "done2", "sum": "id", "best": "total", "last": "first",
+	"pick": "count", "found": "pending", "keys": "set", "seen": "cache", "alias": "copied", "own": "shared", "remove": "keep",
+	"loop": "retry", "outer": "inner", "done": "fail",
+}
+
+// source returns a file that declares p under the given name.
+func (p *program) source(name string, st style) ([]byte, error) {
+	loop := p.loop(st)
+	switch {
+	case p.frame == inLoop:
+		loop = labelled("outer", "for range 2 {\n"+loop+"\ns.last++\n}")
+	case p.frame == inClosure:
+		loop = "func() {\n" + loop + "\n}()"
+	case mentions(loop, "done"):
+		loop += "\ns.last++\ndone:\ns.count++"
+	}
+	lines := slices.DeleteFunc(slices.Concat(p.before, []string{loop}, p.after), func(line string) bool { return line == "" })
+	text := fmt.Sprintf("func %s(m map[Key]int, s *state) %s {\n%s\n}\n", name, p.results, strings.Join(lines, "\n"))
+	if st.renamed {
+		text = word.ReplaceAllStringFunc(text, func(name string) string {
+			if other, ok := otherNames[name]; ok {
+				return other
+			}
+			return name
+		})
+	}
+	header := "package main\n\n"
+	for _, path := range []string{"maps", "oracle/lib", "slices", "strings"} {
+		if strings.Contains(text, strings.TrimPrefix(path, "oracle/")+".") {
+			header += fmt.Sprintf("import %q\n", path)
+		}
+	}
+	return format.Source([]byte(header + text))
+}
+
+func (p *program) loop(st style) string {
+	body := st.list(p.body)
+	if p.form == callback {
+		return fmt.Sprintf("each(%s, func(k Key, v int) bool {\n%sreturn true\n})", p.ranged, body)
+	}
+	key, value := mentions(body, "k"), mentions(body, "v")
+	variables, over := "", p.ranged
+	switch {
+	case key && value:
+		variables = "k, v :="
+	case key:
+		variables = "k :="
+	case value:
+		variables = "_, v :="
+	}
+	switch {
+	case p.form == overAll:
+		over = "maps.All(" + over + ")"
+	case p.form == plain:
+	case key && value:
+		variables, over, body = "k :=", "maps.Keys("+over+")", "v := "+over+"[k]\n"+body
+	case value:
+		variables, over = "v :=", "maps.Values("+over+")"
+	default:
+		over = "maps.Keys(" + over + ")"
+	}
+	return labelled("loop", fmt.Sprintf("for %s range %s {\n%s}", variables, over, body))
+}
+
+// labelled gives stmt the label, if stmt uses it.
+func labelled(label, stmt string) string {
+	if mentions(stmt, label) {
+		return label + ":\n" + stmt
+	}
+	return stmt
+}

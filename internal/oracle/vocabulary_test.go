@@ -1,0 +1,138 @@
+package oracle
+
+// This file lists what programs are made of. In the texts, MAP is the loop's
+// map or an alias of it, and NEW is one key made from k. The names that they use
+// are those of testdata/shared and of locals.
+
+// A keyType is what differs between programs with integer and string keys.
+type keyType struct {
+	name    string
+	keys    string // those that inputs are made of
+	newKeys []string
+	tests   []condition
+	effects []string
+}
+
+var keyTypes = []keyType{{
+	name:    "int",
+	keys:    "0, 1, 2, 3, 4",
+	newKeys: []string{"k + 1", "k - 1", "k + 10", "k * 2", "k / 2", "3 - k", "k ^ 1", "k + s.extra", "s.rename[k]", "s.want", "v", "k + v"},
+	tests:   []condition{{"k == 1", "k != 1"}, {"k < 3", "k >= 3"}, {"k%2 == 0", "k%2 != 0"}, {"k == v", "k != v"}, {"k > pick", "k <= pick"}},
+	effects: []string{"sum += k", "s.out[v] = k", "s.emit(k)", "last = k", "s.out[k/2] = v", "best = max(best, k)"},
+}, {
+	name: "string",
+	keys: `"a", "b", "A", "xa", "xb", "ax"`,
+	newKeys: []string{`"x" + k`, `k + "x"`, "s.extra + k", "strings.ToLower(k)", "strings.ToUpper(k)", `strings.TrimPrefix(k, "x")`,
+		`strings.ReplaceAll(k, "x", "")`, "k[:min(1, len(k))]", "s.rename[k]", "s.want"},
+	tests: []condition{{`k == "a"`, `k != "a"`}, {`k < "b"`, `k >= "b"`}, {"len(k) > 1", "len(k) <= 1"},
+		not(`strings.HasPrefix(k, "x")`), not("strings.HasPrefix(s.want, k)"), not("strings.EqualFold(k, s.want)")},
+	effects: []string{"text += k", "s.text += k", "sum += len(k)", "s.out[strings.ToLower(k)] = v", "text = k + text"},
+}}
+
+// A condition is a test and its negation. It may start with a statement.
+type condition struct{ holds, fails string }
+
+func not(test string) condition { return condition{test, "!" + test} }
+
+var entryTests = []condition{
+	not("ready(v)"), not("ready(v)"), not("s.allowed[k]"), not("ready(MAP[k])"),
+	{"v > 2", "v <= 2"}, {"v == 0", "v != 0"}, {"v < s.limit", "v >= s.limit"}, {"v == s.limit", "v != s.limit"},
+	{"k == s.want", "k != s.want"},
+	{"ok := ready(v); ok", "ok := ready(v); !ok"},
+	{"ready(v) && s.allowed[k]", "!ready(v) || !s.allowed[k]"},
+	{"k == s.want || v > 2", "k != s.want && v <= 2"},
+	{"k == s.want && v > 1", "k != s.want || v <= 1"},
+}
+
+// otherTests are about the loop's progress, or about nothing that varies.
+var otherTests = []condition{
+	{"n >= s.limit", "n < s.limit"}, {"n == 0", "n != 0"}, {"sum > 3", "sum <= 3"}, {"v > best", "v <= best"},
+	{"len(MAP) > 1", "len(MAP) <= 1"}, {"len(MAP) == 1", "len(MAP) != 1"}, {"len(keys) >= 2", "len(keys) < 2"},
+	{"len(s.out) > 0", "len(s.out) == 0"}, {"s.limit > 1", "s.limit <= 1"}, {"NEW != k", "NEW == k"},
+	{"_, ok := MAP[NEW]; ok", "_, ok := MAP[NEW]; !ok"}, {"MAP[s.want] > 1", "MAP[s.want] <= 1"},
+	not("found"), not("s.flag"), not("seen[v]"), not("s.full()"), not("s.exceeds(v)"),
+	not("has(MAP, NEW)"), not("dropIfReady(MAP, k)"),
+}
+
+var mapChanges = []string{
+	"delete(MAP, k)", "delete(MAP, k)", "delete(MAP, k)", "delete(MAP, k)", "drop(MAP, k)", "lib.Drop(MAP, k)", "remove(k)",
+	"func() { delete(MAP, k) }()", "defer delete(MAP, k)", "dropIfReady(MAP, k)", "delete(MAP, NEW)", "dropBoth(MAP, k, NEW)", "clear(MAP)",
+	"MAP[k] = v + 1", "MAP[k] = 0", "MAP[k]++", "MAP[NEW] = v", "MAP[NEW] += v", "put(MAP, NEW, v)", "lib.Put(MAP, k, v*2)",
+}
+
+// moves are the ways to give an entry a new key.
+var moves = [][]string{
+	{"MAP[NEW] = v"},
+	{"MAP[NEW] = v", "delete(MAP, k)"},
+	{"delete(MAP, k)", "MAP[NEW] = v"},
+	{"delete(MAP, k)", "MAP[NEW] = v + 1"},
+}
+
+var effects = []string{
+	"n++", "n++", "n--", "sum += v", "sum ^= v", "sum = sum*2 + v", "sum = v - sum", "sum += n", "last = v", "pick = k",
+	"best = max(best, v)", "best = v", "best, pick = v, k", "found = true", "found = false", "found = !found", "found = found || ready(v)",
+	"found = ready(v)", "seen[v] = true", "keys = append(keys, k)", "keys = append(keys, k)", "ratio += float64(v) / 10", "bump()",
+	"s.count++", "s.count += v", "s.count = 0", "s.add(v)", "s.last = v", "s.remember(v)", "s.key = k", "s.flag = true", "s.push(k)",
+	"s.list = append(s.list, k)", "s.out[k] = v", "s.out[k] = v", "s.out[k] = n", "s.out[k] = s.next()", "s.out[k] = len(MAP)",
+	"s.out[NEW] = v", "s.out[NEW] += v", "s.out[s.want]++", "delete(s.out, NEW)", "s.index[v] = k", "s.emit(v)", "s.emit(1)",
+	`s.logf("at %v", k)`, `s.logf("at %v", k)`,
+}
+
+// A local is a variable that a program declares if its loop mentions it.
+type local struct {
+	name, declaration string
+	uses              []string // the ways to use it after the loop
+}
+
+// A local comes after those that its declaration mentions.
+var locals = []local{
+	{"n", "n := 0", []string{"s.count += n", "s.flag = n > 0"}},
+	{"sum", "sum := 0", []string{"s.count += 10 * sum"}},
+	{"best", "best := 0", []string{"s.last += best"}},
+	{"last", "last := 0", []string{"s.last += 10 * last"}},
+	{"pick", "var pick Key", []string{"s.key = pick", "delete(MAP, pick)"}},
+	{"found", "found := false", []string{"s.flag = found", "if found {\ns.emit(7)\n}"}},
+	{"text", `text := ""`, []string{"s.text += text", "s.count += len(text)"}},
+	{"ratio", "ratio := 0.0", []string{"s.last += int(ratio * 1e16)"}},
+	{"seen", "seen := map[int]bool{}", []string{"s.count += len(seen)"}},
+	{"keys", "var keys []Key", []string{"s.list = keys", "slices.Sort(keys)\ns.list = keys", "s.count += len(keys)",
+		"if len(keys) > 0 {\ns.key = keys[0]\n}", "for _, key := range keys {\ndelete(MAP, key)\n}"}},
+	{"bump", "bump := func() { s.count++ }", nil},
+	{"remove", "remove := func(key Key) { delete(MAP, key) }", nil},
+}
+
+// A signature is a list of results, and what a function that has it can return.
+type signature struct {
+	results string
+	early   []string
+	final   []string
+	failure string // to pass on err
+}
+
+var signatures = []signature{
+	{"", []string{""}, []string{""}, ""},
+	{"bool", []string{"false", "false", "false", "true", "ready(v)"}, []string{"true", "true", "false", "len(MAP) == 0"}, "false"},
+	{"int", []string{"v", "0", "1", "n"}, []string{"0", "-1", "len(MAP)"}, "-2"},
+	{"error", []string{"nil", "errNotReady"}, []string{"nil"}, "err"},
+	{"(bool, error)", []string{"false, nil", "false, nil", "true, nil", "false, errNotReady"}, []string{"true, nil"}, "false, err"},
+}
+
+// A source is a way to come by the loop's map.
+type source struct {
+	setup   string
+	names   []string // for the map
+	publish []string // what may become of it after the loop
+}
+
+var sources = []source{
+	{names: []string{"m"}},
+	{names: []string{"m"}},
+	{names: []string{"s.m"}},
+	{names: []string{"s.m"}, publish: []string{"", "", "s.m = nil", "clear(s.m)"}},
+	{names: []string{"global"}},
+	{names: []string{"s.m", "s.entries()"}},
+	{setup: "alias := m\n_ = alias", names: []string{"m", "alias"}},
+	{setup: "alias := s.m\n_ = alias", names: []string{"s.m", "alias"}},
+	{setup: "alias := &s.m\n_ = alias", names: []string{"s.m", "(*alias)"}},
+	{setup: "own := maps.Clone(m)", names: []string{"own"}, publish: []string{"", "s.m = own", "s.count += len(own)"}},
+}

@@ -1,0 +1,30 @@
+package oracle
+
+import "maps"
+
+// The sweep is found whether the delete of a single key comes first or second.
+func pinnedDeleteFirst(m map[string]int, stale string) bool {
+	for k, v := range m { // want `deletes from m but can return early`
+		if v < 0 {
+			return false
+		}
+		if k == stale {
+			delete(m, k)
+		} else if v == 0 {
+			delete(m, k)
+		}
+	}
+	return true
+}
+
+// Nothing sees what is left of a private copy.
+func sweepsCopy(m map[string]int) bool {
+	own := maps.Clone(m)
+	for k, v := range own {
+		if v < 0 {
+			return false
+		}
+		delete(own, k)
+	}
+	return true
+}
