@@ -40,7 +40,8 @@ type Effect struct {
 	Instr  ssa.Instruction
 	// Block is where the effect is known to have happened. For a callee that
 	// reports whether it acted, that is the branch taken when it did.
-	Block *ssa.BasicBlock
+	Block  *ssa.BasicBlock
+	Signal Signal // the result that such a callee gives when it has acted
 }
 
 // An Action is the part of an effect that is the same for a function and its callers.

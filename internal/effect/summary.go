@@ -241,7 +241,7 @@ func signalled(f *program.Func, call *program.Call, signal Signal) *ssa.BasicBlo
 func (s Summary) apply(f *program.Func, call *program.Call) []Effect {
 	var effects []Effect
 	for _, change := range s.Changes {
-		e := Effect{Action: change.Action, Target: f.Actual(call, change.Target), Block: signalled(f, call, change.Signal)}
+		e := Effect{Action: change.Action, Target: f.Actual(call, change.Target), Block: signalled(f, call, change.Signal), Signal: change.Signal}
 		if e.Target.Root == nil {
 			continue
 		}
@@ -284,10 +284,10 @@ func (a *Analysis) ofClosure(f *program.Func, call *program.Call, closure *ssa.F
 	var effects []Effect
 	for _, out := range all {
 		e := out.Effect
-		e.Block, e.Maybe = nil, e.Maybe || !direct
+		e.Block, e.Signal, e.Maybe = nil, NoSignal, e.Maybe || !direct
 		e.Inputs = slices.Concat(e.Inputs, call.Args)
 		if direct {
-			e.Block = signalled(f, call, out.signal)
+			e.Block, e.Signal = signalled(f, call, out.signal), out.signal
 		}
 		if arg := argument(e.Target.Root); arg != nil {
 			e.Target = f.Place(arg).Join(e.Target.Path)

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
 // This file holds those preconditions of the fixes that syntax cannot show,
@@ -16,16 +17,22 @@ import (
 func (l *Loop) CanFinish(exits []*Exit) bool {
 	return l.OtherEntryChange() == nil && !slices.ContainsFunc(exits, func(x *Exit) bool {
 		return x.Tests().Carried() != 0 || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
-			return e.hidesInResult() && l.precedesInIteration(e.Block, x.Block)
+			return e.hidesInTestFor(x) && l.precedesInIteration(e.Block, x.Block)
 		})
 	})
 }
 
-// hidesInResult matches a change made by a call that looks like a mere test:
-// if tryRemove(m, k) { ... }.
-func (e *Effect) hidesInResult() bool {
+// hidesInTestFor matches a change made by a call that looks like a mere test,
+// unless x is taken only when the call says that it made none:
+//
+//	if tryRemove(m, k) { return }
+func (e *Effect) hidesInTestFor(x *Exit) bool {
 	call, ok := e.Instr.(*ssa.Call)
-	return ok && !e.isRegister() && e.Target.Root != nil && len(*call.Referrers()) > 0
+	if !ok || e.isRegister() || e.Target.Root == nil || len(*call.Referrers()) == 0 {
+		return false
+	}
+	unchanged := program.Cond{Value: call, True: e.Signal == effect.ReturnsFalse}
+	return e.Signal == effect.NoSignal || !x.Always(func(c program.Cond) bool { return c == unchanged })
 }
 
 // CanPostpone reports whether it would change nothing else if store, which is

@@ -34,7 +34,7 @@ func (l *Loop) statementAt(pos token.Pos) ast.Stmt {
 func (l *Loop) nameExits() {
 	jumps := l.jumps()
 	for _, x := range l.Exits {
-		if x.target == nil || len(jumps) == 0 {
+		if x.target == nil || l.header == nil || len(jumps) == 0 {
 			continue
 		}
 		last := l.lastPosition(x.Block)
@@ -42,8 +42,17 @@ func (l *Loop) nameExits() {
 		if next < 0 {
 			next = len(jumps) - 1
 		}
+		// The break of an else comes after all the jumps of the other branch.
+		if x.target == l.header.Succs[len(l.header.Succs)-1] {
+			next += max(slices.IndexFunc(jumps[next:], l.isOwnBreak), 0)
+		}
 		x.Stmt = jumps[next]
 	}
+}
+
+func (l *Loop) isOwnBreak(jump ast.Stmt) bool {
+	branch := jump.(*ast.BranchStmt)
+	return branch.Tok == token.BREAK && (branch.Label == nil || l.hasLabel(l.Func.Prog.Info.Uses[branch.Label]))
 }
 
 func (l *Loop) lastPosition(block *ssa.BasicBlock) token.Pos {

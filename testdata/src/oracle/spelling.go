@@ -28,3 +28,19 @@ func sweepsCopy(m map[string]int) bool {
 	}
 	return true
 }
+
+// The break is found although a goto stands between it and its condition.
+func breaksInElse(m, out map[string]int, finish func()) {
+	for k, v := range m { // want `stops at an entry that it skips`
+		if v > 0 {
+			if v > 9 {
+				goto done
+			}
+			out[k] = v
+		} else {
+			break
+		}
+	}
+	finish()
+done:
+}
