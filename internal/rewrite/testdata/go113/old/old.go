@@ -46,7 +46,7 @@ func Prefix(m map[string]int) {
 func Collides(m map[string]int) {
 	for k, n := range m { // want Rekey
 		if len(k) == 1 {
-			m[strings.ToUpper(k)+"!"] = int(k[0])
+			m[strings.ToUpper(k)+"!"] = n
 		}
 	}
 }
