@@ -103,7 +103,7 @@ func changesArgument(callee program.Callee) bool {
 func (a *Analysis) summarise(d *program.Decl) Summary {
 	o := d.Outline()
 	opaque, targeted := o.CallsOut, o.ChangesMap || o.Assigns
-	if o.Nodes > maxLocalNodes || o.Nodes > maxHelperNodes && !o.ChangesMap && !slices.ContainsFunc(o.Callees, changesArgument) {
+	if o.OverBudget() || o.Nodes > maxLocalNodes || o.Nodes > maxHelperNodes && !o.ChangesMap && !slices.ContainsFunc(o.Callees, changesArgument) {
 		return Summary{Opaque: opaque || targeted}
 	}
 	for _, callee := range o.Callees {

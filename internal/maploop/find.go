@@ -51,7 +51,7 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, imports Import
 // MayLoop reports, without building d, whether it can hold a map loop.
 func (a *Analysis) MayLoop(d *program.Decl) bool {
 	o := d.Outline()
-	return o.RangesMap || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
+	return o.MapRanges > 0 || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
 		return callee.Name == known.MapIterNext || a.walkOf(callee.Func, callee.Name) != nil
 	})
 }

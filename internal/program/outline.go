@@ -16,7 +16,7 @@ type Outline struct {
 	Nodes      int
 	Callees    []Callee // the functions that it calls or mentions, once each
 	Fields     []string // the names of the fields that it mentions
-	RangesMap  bool
+	MapRanges  int
 	RangesList bool
 	ChangesMap bool // it deletes from, clears or stores into a map
 	Appends    bool // it extends a list or text that is not a local variable
@@ -29,6 +29,9 @@ type Outline struct {
 	concrete map[token.Pos]*types.Func  // by Lparen: the method behind an interface call
 	literals map[token.Pos]*ast.FuncLit // by Lparen: the function behind a field
 }
+
+// OverBudget reports whether the declaration is too large to analyse.
+func (o *Outline) OverBudget() bool { return o.Nodes > MaxNodes || o.MapRanges > MaxLoops }
 
 // A Callee is a function with its name in the tables of package known.
 type Callee struct {
@@ -75,7 +78,9 @@ func (o *outliner) visit(n ast.Node) bool {
 	case *ast.Ident:
 		o.mention(o.prog.Info.Uses[n])
 	case *ast.RangeStmt:
-		o.RangesMap = o.RangesMap || IsMap(o.prog.Info.TypeOf(n.X))
+		if IsMap(o.prog.Info.TypeOf(n.X)) {
+			o.MapRanges++
+		}
 		o.RangesList = o.RangesList || IsList(o.prog.Info.TypeOf(n.X))
 	case *ast.AssignStmt:
 		if n.Tok != token.DEFINE {

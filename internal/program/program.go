@@ -7,6 +7,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,9 +17,12 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
 )
 
-// MaxNodes is the size, in syntax nodes, of the largest declaration that is
-// analysed. It amounts to some 5,000 lines.
-const MaxNodes = 50_000
+// The size budget of a declaration. Each map loop is traced through all of it,
+// so both numbers count.
+const (
+	MaxNodes = 50_000 // syntax nodes, which is some 5,000 lines
+	MaxLoops = 200    // ranges over maps
+)
 
 // Imports tells what is known about the functions of other packages.
 type Imports interface {
@@ -33,6 +38,7 @@ type Program struct {
 	Decls []*Decl // in source order
 
 	imports   Imports
+	byPos     []*Decl
 	byObject  map[*types.Func]*Decl
 	stubs     map[types.Object]ast.Decl // package-level functions and variables, without their code
 	ssa       *ssa.Program
@@ -123,10 +129,13 @@ func (p *Program) Decl(fn *types.Func) *Decl { return p.byObject[fn] }
 
 // DeclAt returns the declaration that encloses pos, or nil.
 func (p *Program) DeclAt(pos token.Pos) *Decl {
-	for _, d := range p.Decls {
-		if Encloses(d.Syntax, pos) {
-			return d
-		}
+	if p.byPos == nil {
+		// Files are parsed concurrently, so their positions are in no order.
+		p.byPos = slices.SortedFunc(slices.Values(p.Decls), func(a, b *Decl) int { return int(a.Syntax.Pos() - b.Syntax.Pos()) })
+	}
+	i := sort.Search(len(p.byPos), func(i int) bool { return p.byPos[i].Syntax.End() > pos })
+	if i < len(p.byPos) && Encloses(p.byPos[i].Syntax, pos) {
+		return p.byPos[i]
 	}
 	return nil
 }
@@ -174,9 +183,9 @@ func FuncName(fn *types.Func) string {
 	return name + "." + fn.Name()
 }
 
-// Func returns d in SSA form, or nil if it is larger than MaxNodes.
+// Func returns d in SSA form, or nil if it is over the size budget.
 func (d *Decl) Func() *Func {
-	if d.built == nil && d.Outline().Nodes <= MaxNodes {
+	if d.built == nil && !d.Outline().OverBudget() {
 		d.built = newFunc(d, d.prog.build(d))
 	}
 	return d.built

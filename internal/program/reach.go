@@ -11,8 +11,11 @@ import (
 // A layout places function literals in the control flow of their declaration.
 // A literal is taken to run wherever it is called or handed on.
 type layout struct {
-	sites map[*ssa.Function][]ssa.Instruction
-	runs  map[*ssa.BasicBlock][]run
+	returns    map[*ssa.Function][]*ssa.Return // filled in on demand
+	blocks     int                             // in all bodies
+	firstBlock map[*ssa.Function]int           // the number of each body's first block
+	sites      map[*ssa.Function][]ssa.Instruction
+	runs       map[*ssa.BasicBlock][]run
 }
 
 type run struct {
@@ -45,6 +48,12 @@ func (f *Func) getLayout() *layout {
 		return f.layout
 	}
 	f.layout = &layout{sites: map[*ssa.Function][]ssa.Instruction{}, runs: map[*ssa.BasicBlock][]run{}}
+	f.layout.returns = map[*ssa.Function][]*ssa.Return{}
+	f.layout.firstBlock = map[*ssa.Function]int{}
+	for _, body := range f.Bodies {
+		f.layout.firstBlock[body] = f.layout.blocks
+		f.layout.blocks += len(body.Blocks)
+	}
 	if len(f.Bodies) == 1 {
 		return f.layout
 	}
@@ -70,84 +79,119 @@ func (f *Func) getLayout() *layout {
 // A Reach is the set of instructions that can run after some starting point.
 type Reach struct {
 	f        *Func
-	barriers map[*ssa.BasicBlock][]int
-	spans    map[*ssa.BasicBlock][]span
-	pending  []point
+	barriers []point
+	entered  []entry // by block number: how its first instruction is reached
+	resumed  []point // the places within blocks where the walk starts
 }
 
-type span struct{ first, last int }
+// An entry is a set of flags.
+type entry uint8
+
+const (
+	entered entry = 1 << iota
+	// enteredLeaving says that the walk began in this body, so that its returns
+	// lead to all of its sites. A body entered from a site returns only there.
+	enteredLeaving
+	hasBarrier
+	hasResume
+)
 
 type point struct {
 	block *ssa.BasicBlock
 	index int
-	// leaves says that the walk began in this body, so that its returns lead to
-	// all of its sites. A body entered from a site returns only there.
-	leaves bool
 }
+
+func (f *Func) pointOf(instr ssa.Instruction) point { return point{instr.Block(), f.Position(instr)} }
 
 // After returns what can run after from, up to and including the barriers.
 func (f *Func) After(from ssa.Instruction, barriers ...ssa.Instruction) *Reach {
-	return f.reach(point{from.Block(), f.Position(from) + 1, true}, barriers)
+	return f.reach(point{from.Block(), f.Position(from) + 1}, barriers)
 }
 
 // From is like After, but starts with the first instruction of block.
 func (f *Func) From(block *ssa.BasicBlock, barriers ...ssa.Instruction) *Reach {
-	return f.reach(point{block, 0, true}, barriers)
+	return f.reach(point{block, 0}, barriers)
 }
 
 func (f *Func) reach(start point, barriers []ssa.Instruction) *Reach {
-	r := &Reach{f: f, barriers: map[*ssa.BasicBlock][]int{}, spans: map[*ssa.BasicBlock][]span{}}
+	r := &Reach{f: f, entered: make([]entry, f.getLayout().blocks)}
 	for _, barrier := range barriers {
-		r.barriers[barrier.Block()] = append(r.barriers[barrier.Block()], f.Position(barrier))
+		r.barriers = append(r.barriers, f.pointOf(barrier))
+		*r.flags(barrier.Block()) |= hasBarrier
 	}
-	seen := map[point]bool{}
-	for r.pending = []point{start}; len(r.pending) > 0; {
-		next := r.pending[len(r.pending)-1]
-		r.pending = r.pending[:len(r.pending)-1]
-		if !seen[next] {
-			seen[next] = true
-			r.walk(next)
-		}
-	}
+	r.resume(start)
 	return r
 }
 
-func (r *Reach) walk(from point) {
-	block := from.block
-	last, stopped := len(block.Instrs)-1, false
-	for _, barrier := range r.barriers[block] {
-		if from.index <= barrier && barrier <= last {
-			last, stopped = barrier, true
+func (r *Reach) flags(block *ssa.BasicBlock) *entry {
+	if body := block.Parent(); body != r.f.Top {
+		return &r.entered[r.f.layout.firstBlock[body]+block.Index]
+	}
+	return &r.entered[block.Index]
+}
+
+func (r *Reach) resume(from point) {
+	if !slices.Contains(r.resumed, from) {
+		r.resumed = append(r.resumed, from)
+		*r.flags(from.block) |= hasResume
+		r.walk(from, enteredLeaving)
+	}
+}
+
+func (r *Reach) enter(block *ssa.BasicBlock, how entry) {
+	if flags := r.flags(block); *flags&how == 0 {
+		*flags |= how
+		r.walk(point{block, 0}, how)
+	}
+}
+
+// last returns the index of the last instruction that runs from a point on, and
+// whether that is a barrier.
+func (r *Reach) last(from point) (last int, stopped bool) {
+	last = len(from.block.Instrs) - 1
+	if *r.flags(from.block)&hasBarrier != 0 {
+		for _, barrier := range r.barriers {
+			if barrier.block == from.block && from.index <= barrier.index && barrier.index <= last {
+				last, stopped = barrier.index, true
+			}
 		}
 	}
-	r.spans[block] = append(r.spans[block], span{from.index, last})
-	for _, run := range r.f.getLayout().runs[block] {
+	return last, stopped
+}
+
+func (r *Reach) walk(from point, how entry) {
+	block := from.block
+	last, stopped := r.last(from)
+	for _, run := range r.f.layout.runs[block] {
 		// A barrier's own literal, such as a sort's comparator, is behind it.
 		if at := r.f.Position(run.site); from.index <= at && at <= last && (!stopped || at < last) {
-			r.pending = append(r.pending, point{run.body.Blocks[0], 0, false})
+			r.enter(run.body.Blocks[0], entered)
 		}
 	}
 	if stopped {
 		return
 	}
 	for _, succ := range block.Succs {
-		r.pending = append(r.pending, point{succ, 0, from.leaves})
+		r.enter(succ, how)
 	}
-	if _, returns := Terminator(block).(*ssa.Return); returns && from.leaves {
+	if _, returns := Terminator(block).(*ssa.Return); returns && how == enteredLeaving {
 		for _, site := range r.f.Sites(block.Parent()) {
-			r.pending = append(r.pending, point{site.Block(), r.f.Position(site) + 1, true})
+			r.resume(point{site.Block(), r.f.Position(site) + 1})
 		}
 	}
 }
 
 // Has reports whether instr is in r.
 func (r *Reach) Has(instr ssa.Instruction) bool {
-	spans := r.spans[instr.Block()]
-	if len(spans) == 0 {
-		return false
+	block := instr.Block()
+	covers := func(from point) bool {
+		last, _ := r.last(from)
+		at := r.f.Position(instr)
+		return from.block == block && from.index <= at && at <= last
 	}
-	at := r.f.Position(instr)
-	return slices.ContainsFunc(spans, func(s span) bool { return s.first <= at && at <= s.last })
+	flags := *r.flags(block)
+	return flags&(entered|enteredLeaving) != 0 && (flags&hasBarrier == 0 || covers(point{block, 0})) ||
+		flags&hasResume != 0 && slices.ContainsFunc(r.resumed, covers)
 }
 
 // HasUse reports whether use is in r. A phi uses a value on the edge that brings it.
@@ -166,7 +210,12 @@ func (r *Reach) HasUse(use Use) bool {
 
 // Returns reports whether r holds a return from body.
 func (r *Reach) Returns(body *ssa.Function) bool {
-	return slices.ContainsFunc(Returns(body), func(ret *ssa.Return) bool { return r.Has(ret) })
+	returns, ok := r.f.layout.returns[body]
+	if !ok {
+		returns = Returns(body)
+		r.f.layout.returns[body] = returns
+	}
+	return slices.ContainsFunc(returns, func(ret *ssa.Return) bool { return r.Has(ret) })
 }
 
 // Returns returns the return instructions of body.

@@ -5,6 +5,7 @@ package report
 
 import (
 	"go/token"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 )
@@ -39,7 +40,7 @@ type Finding struct {
 type Remedy func() (*analysis.SuggestedFix, error)
 
 // Offer adds a remedy to f.
-func (f *Finding) Offer(remedy Remedy) { f.Remedies = append(f.Remedies, remedy) }
+func (f *Finding) Offer(remedy Remedy) { f.Remedies = append(f.Remedies, sync.OnceValues(remedy)) }
 
 // Diagnostic returns f as drivers print it. The check's name is part of the
 // message because the stock drivers never print a diagnostic's category.

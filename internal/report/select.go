@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"slices"
 
@@ -39,9 +40,10 @@ type Policy struct {
 func (p Policy) Select(pass *analysis.Pass, all []Finding) *Result {
 	sorted := p.applyComments(pass, all)
 	result := new(Result)
+	fixer := fixer{pass: pass, generated: sorted.generated, tried: map[ast.Node]int{}}
 	for _, f := range onePerCause(sorted.open, slices.Concat(sorted.ignored, sorted.nolint)) {
 		if p.shows(f) {
-			f.Fix = firstFix(pass.Fset, f.Remedies, sorted.generated)
+			f.Fix = fixer.fix(f)
 			result.Findings = append(result.Findings, f)
 		} else {
 			result.StrictOnly++
@@ -114,18 +116,6 @@ func (p Policy) applyComments(pass *analysis.Pass, all []Finding) triage {
 	return t
 }
 
-// firstFix returns the first fix that the remedies give and that leaves
-// generated files alone, or nil.
-func firstFix(fset *token.FileSet, remedies []Remedy, generated map[*token.File]bool) *analysis.SuggestedFix {
-	for _, remedy := range remedies {
-		fix, declined := remedy()
-		if declined == nil && !slices.ContainsFunc(fix.TextEdits, func(edit analysis.TextEdit) bool { return generated[fset.File(edit.Pos)] }) {
-			return fix
-		}
-	}
-	return nil
-}
-
 // onePerCause keeps the weightiest finding about each loop, and one at each
 // position. Every flaky assertion is a cause of its own. Once a user has
 // dismissed a finding, the strict level does not bring its loop up again.
@@ -145,34 +135,4 @@ func onePerCause(findings, silenced []Finding) []Finding {
 		spoken[f.Cause] = spoken[f.Cause] || f.Check != FlakyAssert
 		return false
 	})
-}
-
-// dropClashingFixes removes each fix that overlaps or repeats an earlier one,
-// since drivers give up on a whole file when fixes overlap. A shared import is
-// no clash.
-func dropClashingFixes(findings []Finding) {
-	var edits []analysis.TextEdit
-	same := func(a, b analysis.TextEdit) bool {
-		return a.Pos == b.Pos && a.End == b.End && string(a.NewText) == string(b.NewText)
-	}
-	for i, f := range findings {
-		if f.Fix == nil {
-			continue
-		}
-		novel, clashes := false, false
-		for _, edit := range f.Fix.TextEdits {
-			if slices.ContainsFunc(edits, func(earlier analysis.TextEdit) bool { return same(edit, earlier) }) {
-				continue
-			}
-			novel = true
-			clashes = clashes || slices.ContainsFunc(edits, func(earlier analysis.TextEdit) bool {
-				return edit.Pos < earlier.End && earlier.Pos < edit.End
-			})
-		}
-		if clashes || !novel {
-			findings[i].Fix = nil
-		} else {
-			edits = append(edits, f.Fix.TextEdits...)
-		}
-	}
 }

@@ -126,8 +126,9 @@ func (p *Package) Use(use func()) error {
 				continue
 			}
 			p.Loops = append(p.Loops, p.loops.Loops(d)...)
-			if nodes := d.Outline().Nodes; nodes > program.MaxNodes && p.loops.MayLoop(d) {
-				message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes, and the limit is %d", d.Name(), nodes, program.MaxNodes)
+			if o := d.Outline(); o.OverBudget() && p.loops.MayLoop(d) {
+				message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, and the limits are %d and %d",
+					d.Name(), o.Nodes, o.MapRanges, program.MaxNodes, program.MaxLoops)
 				p.Notices = append(p.Notices, report.Notice{Pos: d.Syntax.Pos(), Message: message})
 			}
 		}
