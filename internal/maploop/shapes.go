@@ -168,7 +168,10 @@ func (x *Exit) IsMatch() bool {
 	l := x.loop
 	return x.Always(func(c program.Cond) bool {
 		call := l.Func.CallOf(c.Value)
-		if call == nil || !l.Dependence(c.Value).OnEntry() {
+		if r, ok := c.Relation(); ok && call == nil {
+			call = l.Func.CallOf(r.X)
+		}
+		if call == nil || len(call.Args) == 0 || !l.Dependence(c.Value).OnEntry() {
 			return false
 		}
 		return slices.ContainsFunc(call.Args[min(1, len(call.Args)):], func(arg ssa.Value) bool {
@@ -223,10 +226,11 @@ func (x *Exit) SkippedWork() *Effect {
 }
 
 // givesUp reports whether x is a return or a break that the loop's own body
-// decides on. A goto or an outer continue has other plans, and what the body of
+// decides on. A jump to somewhere else has other plans, and what the body of
 // an inner range over a function did on its way out cannot be seen from here.
 func (x *Exit) givesUp() bool {
-	if jump, ok := x.Stmt.(*ast.BranchStmt); ok && jump.Tok != token.BREAK {
+	if jump, ok := x.Stmt.(*ast.BranchStmt); ok &&
+		(jump.Tok != token.BREAK || jump.Label != nil && !x.loop.hasLabel(x.loop.Func.Prog.Info.Uses[jump.Label])) {
 		return false
 	}
 	return !slices.ContainsFunc(x.Conditions, func(c program.Cond) bool {

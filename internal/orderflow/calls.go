@@ -56,6 +56,7 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 			_, rest := c.path.First()
 			c.path = place.AnyElement + rest
 		}
+		c.mark.Mixed = c.mark.Mixed || c.mark.State == List && c.path == "" && !t.isEmptyList(call.Args[1-arg])
 		t.mark(call.Result(0), c.path, c.mark)
 	case "copy":
 		if arg == 1 {

@@ -53,6 +53,7 @@ type Mark struct {
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
 	Tied     bool `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
+	Mixed    bool `json:"mixed,omitempty"` // the List also has elements from elsewhere
 	Lines    bool `json:"lines,omitempty"` // each part of the Text is a whole line
 
 	// Key is where an element of a List holds its map key, if HasKey.

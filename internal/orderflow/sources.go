@@ -91,10 +91,43 @@ func loopSources(l *maploop.Loop) []planted {
 
 func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mark) {
 	mark.State, mark.Doubtful = List, mark.Doubtful || listing.Doubtful
+	mark.Mixed = mark.Mixed || t.hasOtherElements(l, listing)
+	// Where an entry picks the list that it goes on, each list may get just one.
+	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
 		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
+}
+
+func (t *tracer) picksList(l *maploop.Loop, e *maploop.Effect) bool {
+	return (e.Fold == effect.Append || e.Fold == effect.Concat) &&
+		slices.ContainsFunc(t.f.Indexes(e.Slot.Path), func(index ssa.Value) bool { return l.Dependence(index).OnEntry() })
+}
+
+// hasOtherElements reports whether something besides l adds to the list.
+func (t *tracer) hasOtherElements(l *maploop.Loop, listing maploop.Listing) bool {
+	if phi, ok := listing.At.Root.(*ssa.Phi); ok && listing.At.Path == "" {
+		return slices.ContainsFunc(phi.Edges, func(edge ssa.Value) bool {
+			return !slices.Contains(listing.Effect.Versions, edge) && !t.isEmptyList(edge)
+		})
+	}
+	return slices.ContainsFunc(t.f.Uses(listing.At.Root), func(use program.Use) bool {
+		return !l.Contains(use.Instr) && slices.ContainsFunc(t.effects.Of(t.f, use.Instr), func(e effect.Effect) bool {
+			return e.Target == listing.At && e.Op == effect.Assign && (e.Fold == effect.Append || len(t.f.Parts(e.Value)) > 0)
+		})
+	})
+}
+
+// isEmptyList matches nil, []T{} and make([]T, 0, n).
+func (t *tracer) isEmptyList(v ssa.Value) bool {
+	switch root := t.f.Place(v).Root.(type) {
+	case *ssa.Const, *ssa.MakeSlice, *ssa.Slice:
+		return true
+	case *ssa.Alloc:
+		return len(t.f.Parts(root)) == 0
+	}
+	return false
 }
 
 // plantEffect marks what an effect of l changes, for the code after the loop.

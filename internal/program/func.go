@@ -237,6 +237,9 @@ func (f *Func) storeSeenBy(load *ssa.UnOp) *ssa.Store {
 // Parts returns what is stored into the composite literal, or the list of
 // variadic arguments, that v is or points to.
 func (f *Func) Parts(v ssa.Value) []*ssa.Store {
+	if v == nil {
+		return nil
+	}
 	at := f.Place(v)
 	alloc, _ := at.Root.(*ssa.Alloc)
 	if c := f.cells[alloc]; c != nil && at.Path == "" {
