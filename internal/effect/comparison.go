@@ -33,10 +33,10 @@ func ComparisonOf(f *program.Func, call *program.Call, row known.Sort) *Comparis
 	case row.Interface:
 		obj, _, _ := types.LookupFieldOrMethod(list.Type(), true, nil, "Less")
 		less, ok := obj.(*types.Func)
-		if !ok {
-			break
+		if !ok || !program.IsList(list.Type()) {
+			break // a struct that sorts the lists in its fields
 		}
-		if !types.IsInterface(list.Type()) && less.Pkg().Path() == "sort" {
+		if less.Pkg().Path() == "sort" {
 			return &Comparison{Total: true}
 		}
 		owner, body = f.Body(&program.Call{Callee: less.Origin()})

@@ -86,13 +86,30 @@ func (a *Analysis) Traces() []*Trace {
 	}
 	for _, d := range a.prog.Decls {
 		for _, t := range a.resultOf(d).traces {
-			if !t.Escape.IsValid() && t.leavesOrder() && (d.Object == nil || d.Object.Exported() || !a.called[d.Object]) {
+			if !t.Escape.IsValid() && t.leavesOrder() && !a.callersAreKnown(t) {
 				t.Escape = namePos(d)
 			}
 			traces = append(traces, t)
 		}
 	}
 	return traces
+}
+
+// callersAreKnown reports whether all who get the outputs of t trace on from them.
+func (a *Analysis) callersAreKnown(t *Trace) bool {
+	fn := t.Func.Decl.Object
+	if fn == nil || !fn.Exported() {
+		return a.called[fn]
+	}
+	// A function that does nothing but list the map that it is given is like
+	// maps.Keys: any caller knows, and answers for what it does with the list.
+	l := t.Source.Loop
+	if l == nil || t.From != nil || fn.Signature().Recv() != nil || len(t.Func.Top.Params) != 1 || l.Map != t.Func.Place(t.Func.Top.Params[0]) {
+		return false
+	}
+	return !t.Source.Filters && !slices.ContainsFunc(l.Listings(), func(listing maploop.Listing) bool {
+		return !l.IsKey(listing.Element) && !l.IsValue(listing.Element)
+	})
 }
 
 func namePos(d *program.Decl) token.Pos {
