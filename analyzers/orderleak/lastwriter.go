@@ -35,7 +35,7 @@ var writerRules = []check.Rule[*maploop.Loop]{
 //	}
 func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	contest, ok := l.UntiedContest()
-	if !ok || l.Func.Decl.InTest {
+	if !ok || l.Func.Decl.ServesTests() {
 		return nil
 	}
 	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
@@ -53,7 +53,7 @@ func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //	for from, to := range m { text = strings.ReplaceAll(text, from, to) }
 func chainedReplacement(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	replace := l.ChainedReplacement()
-	if replace == nil || l.Func.Decl.InTest {
+	if replace == nil || l.Func.Decl.ServesTests() {
 		return nil
 	}
 	f := check.AtLoop(l, "each replacement from %s rewrites the result of the one before, so map order decides the text; "+
@@ -78,7 +78,7 @@ func chainedReplacement(pass *check.Pass, l *maploop.Loop) *report.Finding {
 func numbering(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	store := l.Numbering()
 	// Numbers that go with a list in the same order are indexes into it.
-	if store == nil || len(l.Listings()) > 0 || l.Func.Decl.InTest {
+	if store == nil || len(l.Listings()) > 0 || l.Func.Decl.ServesTests() {
 		return nil
 	}
 	f := check.AtLoop(l, "loop numbers the entries of %s in map order, so the numbers change from run to run; go through sorted keys", l.MapName)

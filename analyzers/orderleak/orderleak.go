@@ -36,15 +36,19 @@ func never(*orderflow.Trace, orderflow.Sink) bool  { return false }
 // Taking any one element is an idiom. Taking the first after a sort is not.
 func afterTiedSort(_ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
 
+// People and diffs read text files. The order in a file of saved state is of no
+// concern to the program that reads it back.
+func readable(_ *orderflow.Trace, s orderflow.Sink) bool { return !s.Mark.Encoded }
+
 var sinkRules = map[known.Sink]sinkRule{
 	known.Hash:       {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
 	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
 	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
 	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: always, chooses: true},
-	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: always},
+	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: readable},
 	known.GoSource:   {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
 	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},
-	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: always, chooses: true},
+	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: afterTiedSort, chooses: true},
 	known.Window:     {name: "position", harm: "is cut by position, which keeps arbitrary entries", certain: always},
 	known.Pairing:    {name: "position", harm: "is paired by position with a list in another order", certain: always},
 	known.Printed:    {name: "escape", harm: "is printed, in a new order each time", certain: never},
@@ -66,7 +70,7 @@ func leaks(pass *check.Pass) check.Findings {
 			}
 			f := &report.Finding{Rule: rule.name, Level: report.Strict, Pos: s.Pos, End: s.End, Cause: site}
 			// What a test does with order is for flakyassert to judge.
-			if !s.Mark.Doubtful && !t.Func.Decl.InTest && rule.certain(t, s) {
+			if !s.Mark.Doubtful && !t.Func.Decl.ServesTests() && rule.certain(t, s) {
 				f.Level = report.Default
 			}
 			f.Message = fmt.Sprintf("%s %s; %s", check.Subject(t, s.Mark), rule.harm, remedy(rule, s.Mark))

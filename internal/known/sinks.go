@@ -105,9 +105,11 @@ var StandardStreams = setOf("os.", "Stdout Stderr")
 // Stdout names the variable that the functions in Prints write to.
 const Stdout = "os.Stdout"
 
+var marshalMethods = setOf("Marshal", "JSON JSONTo XML YAML TOML Text Binary")
+
 // IsMarshalMethod reports whether fn is a method that encoders call to get a
-// value's external form.
+// value's external form. Those of wire formats that have unordered maps of
+// their own, such as MessagePack, do not count.
 func IsMarshalMethod(fn *types.Func) bool {
-	return isMethod(fn) && (strings.HasPrefix(fn.Name(), "Marshal") && !strings.HasPrefix(fn.Name(), "MarshalLog") ||
-		fn.Name() == "GobEncode")
+	return isMethod(fn) && (fn.Name() == "Marshal" || marshalMethods[fn.Name()])
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
@@ -117,7 +118,7 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 		}
 		for _, winner := range l.Effects {
 			if winner == score || winner.Block != score.Block || winner.Op != effect.Assign || winner.PerEntry ||
-				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() {
+				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() || score.meetsThreshold() {
 				continue
 			}
 			breaksTies := slices.ContainsFunc(l.Effects, func(e *Effect) bool {
@@ -148,13 +149,42 @@ func (e *Effect) isEvicted() bool {
 	})
 }
 
+// meetsThreshold reports whether the best score is held against a limit after
+// the loop. That is a vote with a quorum, which two entries cannot both reach.
+func (e *Effect) meetsThreshold() bool {
+	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
+		test, ok := use.Instr.(*ssa.BinOp)
+		if !ok {
+			return false
+		}
+		r, ok := program.Cond{Value: test}.Relation()
+		return ok && program.Constant(r.Y) == nil
+	})
+}
+
+// readers returns the uses, outside the loop, of what e changes.
+func (e *Effect) readers() []program.Use {
+	l := e.loop
+	return slices.DeleteFunc(slices.Clone(l.Func.Uses(e.Target.Root)), func(use program.Use) bool {
+		return l.Contains(use.Instr) || !e.Target.Holds(place.Place{Root: e.Target.Root, Path: use.Path})
+	})
+}
+
+// isUsedAsIndex reports whether what e stores is later used to index a list.
+func (e *Effect) isUsedAsIndex() bool {
+	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
+		element, ok := use.Instr.(*ssa.IndexAddr)
+		return ok && element.Index == use.Operand
+	})
+}
+
 // Numbering returns a store that gives each entry the next value of a counter.
 func (l *Loop) Numbering() *Effect {
 	for _, e := range l.Effects {
 		if !e.Repeats || !e.PerEntry || e.Fold != effect.Replace || e.Value == nil || !e.Survives(nil) {
 			continue
 		}
-		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil {
+		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && !e.isUsedAsIndex() {
 			return e
 		}
 	}

@@ -2,6 +2,7 @@ package orderflow
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -74,10 +75,10 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 	}
 }
 
-// spelled returns the mark of a text that spells out a marked value.
-func spelled(mark Mark) Mark {
+// spelled returns the mark of a text in which fn spells out a marked value.
+func spelled(fn *types.Func, mark Mark) Mark {
 	if mark.State.IsOrder() {
-		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied}
+		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied, Encoded: mark.Encoded || known.Encodes(fn)}
 	}
 	return mark
 }
@@ -109,7 +110,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	}
 	if writer, ok := known.WritesTo(fn, name); ok {
 		if arg != writer {
-			mark := spelled(c.mark)
+			mark := spelled(fn, c.mark)
 			// A template may leave the list out, or go through it only to pick from it.
 			mark.Doubtful = mark.Doubtful || known.Templates[name]
 			t.add(f.Place(call.Args[writer]), mark, call.Instr)
@@ -119,11 +120,11 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	_, lists := known.Listings[name]
 	switch {
 	case known.Prints[name]:
-		mark := spelled(c.mark)
+		mark := spelled(fn, c.mark)
 		mark.Lines = c.mark.Lines
 		t.add(t.prog.Global(known.Stdout), mark, call.Instr)
 	case known.Renders(name):
-		t.mark(call.Result(0), "", spelled(c.mark))
+		t.mark(call.Result(0), "", spelled(fn, c.mark))
 	case known.IsCopy(fn, name), lists && (c.mark.State == Partial || c.path.IsIndex()):
 		t.mark(call.Result(0), c.path, c.mark)
 	case known.Splits[name]:

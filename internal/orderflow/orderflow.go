@@ -52,9 +52,10 @@ type Mark struct {
 	// Doubtful says that something may well have cleared the order, though that
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
-	Tied     bool `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
-	Mixed    bool `json:"mixed,omitempty"` // the List also has elements from elsewhere
-	Lines    bool `json:"lines,omitempty"` // each part of the Text is a whole line
+	Tied     bool `json:"tied,omitempty"`    // the List was sorted, by a comparator that can tie
+	Mixed    bool `json:"mixed,omitempty"`   // the List also has elements from elsewhere
+	Encoded  bool `json:"encoded,omitempty"` // the Text is for a program to read back
+	Lines    bool `json:"lines,omitempty"`   // each part of the Text is a whole line
 
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`

@@ -63,7 +63,12 @@ func loopSources(l *maploop.Loop) []planted {
 		return nil
 	}
 	var sources []planted
-	if listings := l.Listings(); len(listings) > 0 {
+	listings := l.Listings()
+	if l.Func.Decl.Generated {
+		// Generated encoders write a map as a map, which has no order when it is read back.
+		listings = slices.DeleteFunc(listings, func(listing maploop.Listing) bool { return listing.Text })
+	}
+	if len(listings) > 0 {
 		s := loopSource(l, Lists)
 		s.Filters = slices.ContainsFunc(listings, func(listing maploop.Listing) bool {
 			return listing.Effect.Tests().OnEntry() || !listing.Text && listing.Element == nil
@@ -95,7 +100,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr)}
+		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l.Func, listing.Effect)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }
@@ -138,6 +143,17 @@ func (t *tracer) plantEffect(l *maploop.Loop, e *maploop.Effect, at place.Place,
 	for _, version := range e.Versions {
 		t.push(seed{t.f.Place(version), mark, version.(ssa.Instruction), l})
 	}
+}
+
+// writesBinary reports whether e adds bytes that no string has gone into.
+func writesBinary(f *program.Func, e *maploop.Effect) bool {
+	if instr, ok := e.Instr.(*ssa.Call); ok && f.Call(instr).Callee != nil && known.Encodes(f.Call(instr).Callee) {
+		return true
+	}
+	isString := func(v ssa.Value) bool {
+		return program.IsBasic(v.Type(), types.IsString) || program.IsBasic(f.TypeAt(f.Place(v)), types.IsString)
+	}
+	return !slices.ContainsFunc(e.Inputs, func(input ssa.Value) bool { return slices.ContainsFunc(f.Spread(input), isString) })
 }
 
 // printsLine matches fmt.Println(...) and fmt.Printf("...\n", ...).

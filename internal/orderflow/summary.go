@@ -159,9 +159,8 @@ func (a *Analysis) mayPassOn(d *program.Decl) bool {
 // isEncoder reports whether callee spells out its arguments for a program to
 // read, unlike the functions that make messages.
 func isEncoder(callee program.Callee) bool {
-	name := callee.Func.Name()
-	return known.Renders(callee.Name) && (strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Encode") || callee.Name == "strings.Join") ||
-		name == "Encode"
+	_, writes := known.WritesTo(callee.Func, callee.Name)
+	return (writes || known.Renders(callee.Name)) && known.Encodes(callee.Func) || callee.Name == "strings.Join"
 }
 
 func isSequence(t types.Type) bool { return program.IsList(t) || program.IsIterator(t) }
@@ -246,6 +245,7 @@ func (s Summary) flowOf(arg int, path place.Path, mark Mark) (*Flow, bool) {
 	}
 	combine := func(out Mark) Mark {
 		out.Doubtful, out.Tied = out.Doubtful || mark.Doubtful, out.Tied || mark.Tied
+		out.Encoded, out.Mixed = out.Encoded || mark.Encoded, out.Mixed || mark.Mixed
 		return out
 	}
 	flow := &Flow{Escapes: best.Flow.Escapes}

@@ -151,7 +151,8 @@ func (t *tracer) spread(s seed) {
 	}
 
 	for _, use := range uses {
-		if reach != nil && !reach.HasUse(use) {
+		// Another call that changes the map starts afresh from whatever it finds.
+		if reach != nil && !reach.HasUse(use) || s.mark.State == Partial && slices.Contains(barriers, use.Instr) {
 			continue
 		}
 		if mark, ok := t.markAtUse(s.mark, use, sorts); ok {

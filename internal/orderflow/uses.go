@@ -24,6 +24,7 @@ type carrier struct {
 
 // visit handles a use of the marked place, of something that holds it, or of a part of it.
 func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
+	mark.Doubtful = mark.Doubtful || mark.State.IsOrder() && use.Path.NamesUnknownKey(marked.Path)
 	if path, holds := marked.Path.CutPrefix(use.Path); holds {
 		if mark.State != List || path != "" || !t.f.AtMostOne(t.f.Place(use.Operand), use.Instr.Block()) {
 			t.transfer(carrier{use, path, mark})

@@ -126,6 +126,18 @@ func (p Path) CutPrefix(prefix Path) (rest Path, ok bool) {
 	return p, true
 }
 
+// NamesUnknownKey reports whether p has a constant string where q has an index
+// that is not known. The two may match, but seldom do.
+func (p Path) NamesUnknownKey(q Path) bool {
+	for step := range p.Steps() {
+		var other Path
+		if other, q = q.First(); other == AnyElement && strings.HasPrefix(string(step), `/[="`) {
+			return true
+		}
+	}
+	return false
+}
+
 // General returns p with every variable index replaced by AnyElement, which
 // makes it meaningful outside its declaration.
 func (p Path) General() Path {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
 )
 
@@ -167,6 +168,13 @@ func (d *Decl) Name() string {
 		return spec.Names[0].Name
 	}
 	return FuncName(d.Object)
+}
+
+// ServesTests reports whether d is in a test file, or is a helper that takes a *testing.T.
+func (d *Decl) ServesTests() bool {
+	return d.InTest || d.Object != nil && slices.ContainsFunc(Params(d.Object), func(param *types.Var) bool {
+		return strings.HasPrefix(known.TypeName(param.Type()), "testing.")
+	})
 }
 
 // FuncName returns the name of fn as a message gives it.

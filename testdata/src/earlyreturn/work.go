@@ -70,3 +70,14 @@ func differs(have, want map[string]string) bool {
 	}
 	return false
 }
+
+// The jump starts over; it does not give up.
+func retry(listeners map[int]*listener) {
+again:
+	for _, l := range listeners {
+		if l.closed {
+			goto again
+		}
+		l.inbox <- "ping"
+	}
+}

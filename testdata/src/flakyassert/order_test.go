@@ -53,6 +53,16 @@ func TestOneEntryInEachRow(t *testing.T) {
 	}
 }
 
+// The two elements may well come from a map each.
+func TestTwoSources(t *testing.T) {
+	first, second := store.New(), store.New()
+	fill(first, "a")
+	fill(second, "b")
+	assert.Equal(t, []string{"a", "b"}, store.Both(first.Items, second.Items))
+}
+
+var fill = func(s *store.Store, k string) { s.Put(k, 0) }
+
 func TestText(t *testing.T) {
 	s := &store.Store{Items: map[string]int{"a": 1, "b": 2}}
 	assert.Equal(t, "a;b", s.Describe()) // want `expected in one order`

@@ -117,3 +117,11 @@ func TestNoErrorExit(t *testing.T) {
 	require.NoError(t, s.Drain(func(string) error { return nil }))
 	assert.NotContains(t, s.Items, "a")
 }
+
+func TestPopAll(t *testing.T) {
+	s := &store.Store{Items: map[string]int{"a": 1, "b": 2}}
+	s.Pop()
+	s.Pop()
+	_, ok := s.Pop()
+	assert.False(t, ok)
+}

@@ -293,3 +293,16 @@ func anotherMap(m map[string]map[string]bool, a, b string) bool {
 	}
 	return true
 }
+
+// The error comes after the delete, so it is no verdict on whether to delete.
+func resolve(symbols map[string]bool, find func(string) *int) error {
+	for name, temporary := range symbols {
+		if temporary {
+			delete(symbols, name)
+		}
+		if find(name) == nil {
+			return errors.New("missing symbol")
+		}
+	}
+	return nil
+}

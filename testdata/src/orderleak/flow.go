@@ -132,3 +132,39 @@ func sortedByHand(s lib.Set[string]) [32]byte {
 	}
 	return lib.Checksum(names)
 }
+
+type ranking struct {
+	names  []string
+	points []int
+}
+
+func (r *ranking) Len() int           { return len(r.names) }
+func (r *ranking) Less(i, j int) bool { return r.names[i] < r.names[j] }
+func (r *ranking) Swap(i, j int) {
+	r.names[i], r.names[j] = r.names[j], r.names[i]
+	r.points[i], r.points[j] = r.points[j], r.points[i]
+}
+
+// The struct sorts the lists in its fields.
+func sortedInParallel(points map[string]int) [32]byte {
+	r := new(ranking)
+	for name, n := range points {
+		r.names, r.points = append(r.names, name), append(r.points, n)
+	}
+	sort.Sort(r)
+	return lib.Checksum(r.names)
+}
+
+// A type that holds itself gives paths without end.
+type tree struct {
+	left, right *tree
+	names       []string
+}
+
+func (t *tree) grow(from *tree) {
+	t.left, t.right = &tree{left: from}, &tree{right: from}
+	t.left.grow(t)
+	t.right.grow(t)
+}
+
+func recursive(s lib.Set[string]) { new(tree).grow(&tree{names: s.UnsortedList()}) }

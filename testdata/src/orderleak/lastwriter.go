@@ -26,6 +26,33 @@ func winnerByName(votes map[string]int) string {
 	return best
 }
 
+// Two names cannot both have a majority.
+func elected(votes map[string]int, quorum int) string {
+	best, most := "", 0
+	for name, n := range votes {
+		if n > most {
+			best, most = name, n
+		}
+	}
+	if most < quorum {
+		return ""
+	}
+	return best
+}
+
+// The numbers only pick slots in a list.
+func slots(peers map[string]bool, work func(*int)) {
+	slot, next := map[string]int{}, 0
+	for peer := range peers {
+		slot[peer] = next
+		next++
+	}
+	results := make([]int, next)
+	for peer := range peers {
+		work(&results[slot[peer]])
+	}
+}
+
 // Any of the least used entries may go.
 func evict(uses map[string]int) {
 	coldest, fewest := "", 1<<30

@@ -62,12 +62,43 @@ func generate(m map[string]int) ([]byte, error) {
 }
 
 func save(m map[string]int) error {
-	var doc struct{ Names []string }
-	for name := range m {
-		doc.Names = append(doc.Names, name)
+	var lines []string
+	for name, port := range m {
+		lines = append(lines, fmt.Sprintf("%s %d", name, port))
 	}
-	data, _ := json.Marshal(doc)
-	return os.WriteFile("names.json", data, 0o600) // want `is written to a file`
+	return os.WriteFile("services", []byte(strings.Join(lines, "\n")), 0o600) // want `is written to a file`
+}
+
+// Only the program itself reads its saved state.
+func saveState(m map[string]int) error {
+	data, _ := json.Marshal(slices.Collect(maps.Keys(m)))
+	return os.WriteFile("state.json", data, 0o600)
+}
+
+// Taking any one element is an idiom.
+func anyName(m map[string]int) string { return slices.Collect(maps.Keys(m))[0] }
+
+type node struct{ children []string }
+
+// The comparison is of pointers.
+func samePointer(m map[string]int, other *node) bool {
+	return &node{slices.Collect(maps.Keys(m))} == other
+}
+
+// The text is stored under one key, and another is hashed.
+func otherClaim(m map[string]int, claims map[string]string, name string) [32]byte {
+	claims[name] = strings.Join(slices.Collect(maps.Keys(m)), ",")
+	return sha256.Sum256([]byte(claims["subject"]))
+}
+
+// The order is within one replacement, not among the pairs.
+func fillIn(m map[string]int) *strings.Replacer {
+	return strings.NewReplacer("{names}", strings.Join(slices.Collect(maps.Keys(m)), ","))
+}
+
+func without(m map[string]int, i int) []string {
+	names := slices.Collect(maps.Keys(m))
+	return append(names[:i], names[i+1:]...)
 }
 
 type tags map[string]bool

@@ -80,7 +80,7 @@ func sharedCall(m map[string]int, to sink) {
 
 func Exported(m map[string]int) (names []string) {
 	for k := range m { // want `not provably sorted before it is handed on`
-		names = append(names, k)
+		names = append(names, "--"+k)
 	}
 	return names
 }
@@ -140,4 +140,29 @@ func Exists(m map[string]int) bool {
 		}
 	}
 	return false
+}
+
+// Like maps.Keys, it leaves the order to its callers.
+func Keys[V any](m map[string]V) (keys []string) {
+	for k := range m {
+		keys = append(keys, k)
+	}
+	return keys
+}
+
+func isReserved(name string) bool { return name == "help" || name == "version" }
+
+// No new key gets past the guard.
+func Rename(verbs, headers map[string]int) {
+	for name, n := range verbs {
+		if isReserved(name) {
+			delete(verbs, name)
+			verbs["app-"+name] = n
+		}
+	}
+	for name := range headers {
+		if !strings.HasPrefix(name, "x-") {
+			headers["x-"+name] = 0
+		}
+	}
 }

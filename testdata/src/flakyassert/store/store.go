@@ -68,6 +68,16 @@ func Names(m map[string]int) []string {
 	return names
 }
 
+func Both(first, second map[string]int) []string { return append(Names(first), Names(second)...) }
+
+func (s *Store) Pop() (n int, ok bool) {
+	for k, n := range s.Items {
+		delete(s.Items, k)
+		return n, true
+	}
+	return 0, false
+}
+
 func Validate(m map[string]int) error {
 	for k, n := range m {
 		if n < 0 {
