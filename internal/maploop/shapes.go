@@ -113,7 +113,11 @@ type Contest struct {
 // but the score to choose by.
 func (l *Loop) UntiedContest() (Contest, bool) {
 	for _, score := range l.Effects {
-		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil || l.IsDistinct(score.Value) {
+		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
+			continue
+		}
+		// Counts and weights tie. Times seldom do, nor does what is made from the key.
+		if known.IsTime(score.Value.Type()) || l.Dependence(score.Value)&OnValue == 0 || l.IsDistinct(score.Value) {
 			continue
 		}
 		for _, winner := range l.Effects {

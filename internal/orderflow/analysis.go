@@ -107,7 +107,7 @@ func (a *Analysis) callersAreKnown(t *Trace) bool {
 	if l == nil || t.From != nil || fn.Signature().Recv() != nil || len(t.Func.Top.Params) != 1 || l.Map != t.Func.Place(t.Func.Top.Params[0]) {
 		return false
 	}
-	return !t.Source.Filters && !slices.ContainsFunc(l.Listings(), func(listing maploop.Listing) bool {
+	return t.Source.ListsEachOnce() && !slices.ContainsFunc(l.Listings(), func(listing maploop.Listing) bool {
 		return !l.IsKey(listing.Element) && !l.IsValue(listing.Element)
 	})
 }

@@ -201,7 +201,7 @@ func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
 	switch {
 	case c.path != "":
 		t.escapes(c.mark, call.Instr.Pos())
-	case c.mark.State == Text && givesText:
+	case c.mark.State == Text && givesText && !program.IsError(c.Operand.Type()):
 		// Trimming, quoting and encoding all keep the parts in their order.
 		c.mark.Lines = false
 		t.mark(call.Result(0), "", c.mark)

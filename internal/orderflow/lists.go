@@ -134,9 +134,9 @@ func (t *tracer) slice(cut *ssa.Slice, c carrier) {
 		}
 		return
 	}
-	// list[1:] and list[:len(list)-1] remove an element that has been dealt with.
+	// list[n:] and list[:len(list)-1] pass over elements that have been dealt with.
 	last, _ := high.(*ssa.BinOp)
-	pops := high == nil && program.Constant(cut.Low) != nil || last != nil && last.Op == token.SUB && t.f.LenOperand(last.X) != nil
+	pops := high == nil && !c.mark.Tied || last != nil && last.Op == token.SUB && t.f.LenOperand(last.X) != nil
 	c.mark.Doubtful = c.mark.Doubtful || pops || t.isSpliced(cut)
 	t.sink(known.Window, cut, "", c.mark)
 }

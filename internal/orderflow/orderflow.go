@@ -86,7 +86,8 @@ type Source struct {
 	Map     string `json:"map"`               // as the source spells it
 	MapType string `json:"type,omitempty"`    // the underlying type, unless it is generic or unknown
 	Field   string `json:"field,omitempty"`   // the struct field that holds the map
-	Filters bool   `json:"filters,omitempty"` // not every entry is listed, or not exactly once
+	Filters bool   `json:"filters,omitempty"` // not every entry is listed
+	Spreads bool   `json:"spreads,omitempty"` // an entry can give any number of elements
 
 	// Takers holds, for a loop that Picks, tests that an entry can pass to end it.
 	Takers   [][]maploop.EntryTest `json:"takers,omitempty"`
@@ -101,6 +102,9 @@ type Source struct {
 	Loop *maploop.Loop `json:"-"`
 	Call *ast.CallExpr `json:"-"`
 }
+
+// ListsEachOnce reports whether the list has as many elements as the map has entries.
+func (s *Source) ListsEachOnce() bool { return !s.Filters && !s.Spreads }
 
 // An Output is a mark that a function leaves where its callers can see it.
 type Output struct {

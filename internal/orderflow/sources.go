@@ -70,9 +70,10 @@ func loopSources(l *maploop.Loop) []planted {
 	}
 	if len(listings) > 0 {
 		s := loopSource(l, Lists)
-		s.Filters = slices.ContainsFunc(listings, func(listing maploop.Listing) bool {
-			return listing.Effect.Tests().OnEntry() || !listing.Text && listing.Element == nil
-		})
+		for _, listing := range listings {
+			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
+			s.Spreads = s.Spreads || !listing.Text && listing.Element == nil
+		}
 		sources = append(sources, planted{s, func(t *tracer) {
 			for _, listing := range listings {
 				var mark Mark

@@ -168,3 +168,9 @@ func (t *tree) grow(from *tree) {
 }
 
 func recursive(s lib.Set[string]) { new(tree).grow(&tree{names: s.UnsortedList()}) }
+
+func sortedTail(fixed []string, s lib.Set[string]) []string {
+	names := append(fixed, s.UnsortedList()...)
+	sort.Strings(names[len(fixed):])
+	return names
+}

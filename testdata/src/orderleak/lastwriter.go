@@ -2,6 +2,7 @@ package orderleak
 
 import (
 	"strings"
+	"time"
 
 	"example.com/fixtures/orderleak/lib"
 )
@@ -21,6 +22,17 @@ func winnerByName(votes map[string]int) string {
 	for name, n := range votes {
 		if n > most || n == most && name < best {
 			best, most = name, n
+		}
+	}
+	return best
+}
+
+// No two regions answer in the same number of nanoseconds.
+func nearest(latency map[string]time.Duration) string {
+	best, least := "", time.Hour
+	for region, d := range latency {
+		if d < least {
+			best, least = region, d
 		}
 	}
 	return best
