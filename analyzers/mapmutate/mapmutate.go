@@ -3,7 +3,6 @@ package mapmutate
 import (
 	_ "embed"
 	"go/ast"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -59,16 +58,13 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //		if expired(v) { delete(m, k); return }
 //	}
 func oneOfMany(_ *check.Pass, l *maploop.Loop) *report.Finding {
-	for _, x := range l.DecidingExits() {
-		i := slices.IndexFunc(x.Effects, (*maploop.Effect).DeletesEntry)
-		if i < 0 || x.IsLookup() || x.HandsOver() || x.IsMatch() || l.MakesRoom() || !x.Effects[i].Survives(x) {
-			continue
-		}
-		f := check.AtLoop(l, "loop deletes one entry of %s and stops although several can qualify, so map order decides which goes; "+
-			"delete them all, or choose one", l.MapName)
-		return check.Relate(relateChange(f, x.Effects[i]), x.Pos(), check.LoopLeft)
+	deletion, x := l.OneOfMany()
+	if deletion == nil {
+		return nil
 	}
-	return nil
+	f := check.AtLoop(l, "loop deletes one entry of %s and stops although several can qualify, so map order decides which goes; "+
+		"delete them all, or choose one", l.MapName)
+	return check.Relate(relateChange(f, deletion), x.Pos(), check.LoopLeft)
 }
 
 // rekeying matches

@@ -58,6 +58,18 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 	return sweep, blockers
 }
 
+// OneOfMany returns a delete of the first entry to be in some state, and the
+// exit that follows it without telling which entry that was.
+func (l *Loop) OneOfMany() (*Effect, *Exit) {
+	for _, x := range l.DecidingExits() {
+		i := slices.IndexFunc(x.Effects, (*Effect).DeletesEntry)
+		if i >= 0 && !x.IsLookup() && !x.HandsOver() && !x.isMatch() && !l.makesRoom() && x.Effects[i].Survives(x) {
+			return x.Effects[i], x
+		}
+	}
+	return nil, nil
+}
+
 // NewKeys returns the stores that may add to the loop's map, or overwrite
 // another entry, and that the loop goes on from.
 func (l *Loop) NewKeys() []*Effect {
@@ -195,10 +207,10 @@ func (l *Loop) Numbering() *Effect {
 	return nil
 }
 
-// IsMatch reports whether x is taken for an entry that a function has matched
+// isMatch reports whether x is taken for an entry that a function has matched
 // against a given text or object, as opposed to one that is in some state.
 // Such code consumes one match on purpose: an expected message, a free slot.
-func (x *Exit) IsMatch() bool {
+func (x *Exit) isMatch() bool {
 	l := x.loop
 	return x.Always(func(c program.Cond) bool {
 		call := l.Func.CallOf(c.Value)
@@ -216,9 +228,9 @@ func (x *Exit) IsMatch() bool {
 
 func isQuantity(t types.Type) bool { return known.IsTime(t) || program.IsBasic(t, types.IsNumeric) }
 
-// MakesRoom reports whether the loop runs only when its map has reached some
+// makesRoom reports whether the loop runs only when its map has reached some
 // size, as one does that evicts from a full cache.
-func (l *Loop) MakesRoom() bool {
+func (l *Loop) makesRoom() bool {
 	return slices.ContainsFunc(l.Func.Guards(l.start.Block()), func(c program.Cond) bool {
 		r, ok := c.Relation()
 		if !ok || program.IsInt(r.Y, 0) {
@@ -291,10 +303,12 @@ func (x *Exit) KeyPattern() (known.PatternKind, bool) {
 }
 
 // ChainedReplacement returns a replacement of the bare key in a text that the
-// next iteration goes on with. Keys in delimiters, as in "{"+k+"}", seldom overlap.
+// next iteration goes on with. Keys in delimiters, as in "{"+k+"}", seldom
+// overlap, nor do regexps.
 func (l *Loop) ChainedReplacement() *Effect {
 	for _, e := range l.Effects {
-		if e.Fold == effect.Rewrite && e.Repeats && !e.PerEntry && !l.Single && l.IsKey(e.Value) && e.Survives(nil) {
+		if e.Fold == effect.Rewrite && e.Repeats && !e.PerEntry && !l.Single && l.IsKey(e.Value) && program.IsText(e.Value.Type()) &&
+			e.Survives(nil) {
 			return e
 		}
 	}

@@ -228,6 +228,9 @@ func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
 	if store := l.Rekeying(); store != nil {
 		return Rekeys, []*maploop.Effect{store}
 	}
+	if deletion, _ := l.OneOfMany(); deletion != nil {
+		return Evicts, []*maploop.Effect{deletion}
+	}
 	byCause := map[Cause][]*maploop.Effect{}
 	for _, x := range l.Exits {
 		if x.OnlyEntry() || x.Kind == maploop.Cancellation || x.Kind == maploop.Invariant {
@@ -239,7 +242,7 @@ func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
 		}
 		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
 			switch {
-			case e.DeletesEntry() && cause != Fails && !x.IsLookup():
+			case e.DeletesEntry() && cause != Fails && !(e.Tests() | x.Tests()).OnEntry():
 				byCause[Evicts] = append(byCause[Evicts], e)
 			case e.Repeats && x.Kind != maploop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
 				(cause == Fails || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
