@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -104,12 +105,7 @@ const (
 // Relate adds a related position to f, once, and returns f.
 func Relate(f *report.Finding, pos token.Pos, message string) *report.Finding {
 	related := analysis.RelatedInformation{Pos: pos, Message: message}
-	for _, earlier := range f.Related {
-		if earlier == related {
-			return f
-		}
-	}
-	if pos.IsValid() && pos != f.Pos {
+	if pos.IsValid() && pos != f.Pos && !slices.Contains(f.Related, related) {
 		f.Related = append(f.Related, related)
 	}
 	return f

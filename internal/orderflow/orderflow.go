@@ -89,9 +89,9 @@ type Source struct {
 	Filters bool   `json:"filters,omitempty"` // not every entry is listed
 	Spreads bool   `json:"spreads,omitempty"` // an entry can give any number of elements
 
-	// Takers holds, for a loop that Picks, tests that an entry can pass to end it.
-	Takers   [][]maploop.EntryTest `json:"takers,omitempty"`
-	KeyBlind bool                  `json:"keyBlind,omitempty"` // its exits do not look at the key
+	// Takers holds, for a loop that Picks, the exits whose tests can be tried on a fixture.
+	Takers   []Taker `json:"takers,omitempty"`
+	KeyBlind bool    `json:"keyBlind,omitempty"` // its exits do not look at the key
 
 	File   string `json:"file"`
 	Line   int    `json:"line"`
@@ -101,6 +101,12 @@ type Source struct {
 	Pos  token.Pos     `json:"-"`
 	Loop *maploop.Loop `json:"-"`
 	Call *ast.CallExpr `json:"-"`
+}
+
+// A Taker describes the entries that take one exit of a loop.
+type Taker struct {
+	Tests  []maploop.EntryTest `json:"tests,omitempty"`
+	Varies bool                `json:"varies,omitempty"` // what the exit gives depends on the entry
 }
 
 // ListsEachOnce reports whether the list has as many elements as the map has entries.

@@ -185,7 +185,7 @@ func pickSource(l *maploop.Loop) (planted, bool) {
 		tests, simple := x.EntryTests()
 		keyBlind := x.Tests() == maploop.OnValue && x.Gives()&maploop.OnKey != 0
 		if simple {
-			s.Takers = append(s.Takers, tests)
+			s.Takers = append(s.Takers, Taker{tests, x.Picks()})
 		}
 		// Without one of these, no fixture could be shown to hold two candidates.
 		if simple || keyBlind {

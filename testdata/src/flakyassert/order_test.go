@@ -93,6 +93,11 @@ func TestExactError(t *testing.T) {
 	assert.EqualError(t, store.Validate(map[string]int{"a": -1, "b": 2}), "a is negative")
 }
 
+func TestExactPick(t *testing.T) {
+	assert.Equal(t, "acme", store.Vendor(map[string]int{"acme-1": 1, "zenith-1": 1})) // want `the fixture has two`
+	assert.Equal(t, "acme", store.Vendor(map[string]int{"acme": 1, "acme2": 1}))
+}
+
 func Example_ordered() {
 	for name := range two {
 		fmt.Println(name)

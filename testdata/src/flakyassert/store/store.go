@@ -78,6 +78,18 @@ func (s *Store) Pop() (n int, ok bool) {
 	return 0, false
 }
 
+func Vendor(devices map[string]int) string {
+	for name := range devices {
+		if strings.HasPrefix(name, "acme") {
+			return "acme"
+		}
+		if strings.HasPrefix(name, "zenith") {
+			return "zenith"
+		}
+	}
+	return ""
+}
+
 func Validate(m map[string]int) error {
 	for k, n := range m {
 		if n < 0 {
