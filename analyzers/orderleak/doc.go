@@ -13,9 +13,11 @@
 //   - hash: it reaches a hash, checksum or signature.
 //   - comparison: it is compared in order, as by reflect.DeepEqual.
 //   - key: it becomes a map or cache key.
-//   - position: it is cut or indexed, or paired by position with another list.
+//   - position: a page is cut from it, it is paired by position with another
+//     list, or its first elements are taken after a sort that can tie.
 //   - replacer: it sets the priorities of a strings.Replacer.
-//   - output: it goes into a file, generated source or a Marshal method's result.
+//   - output: it goes into a text file, generated source, or the result of a
+//     method such as MarshalJSON.
 //
 // The fix sorts the keys, or the result, where the keys are ordered and the loop
 // is in the same package. Logs are never reported.
@@ -31,6 +33,8 @@
 //
 // With -strict it also reports:
 //
+//   - the same sinks where the order has probably been cleared, as by a sort on
+//     a name; any [0] or [:n]; and files of encoded state.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
 //   - conflict: iterations that do not commute, such as a floating-point sum,
 //     stores to one variable, or calls that act on something shared.

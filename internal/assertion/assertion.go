@@ -127,7 +127,7 @@ func IsLenient(f *program.Func, call *program.Call) bool {
 // readComparison matches if got != want { t.Error(...) } and assert.True(t, got == want).
 func (a *Assertion) readComparison(op *ssa.BinOp, operand ssa.Value) {
 	truth, ok := demanded(a.Func, op)
-	if !ok || op.Op != token.EQL && op.Op != token.NEQ {
+	if !ok || op.Op != token.EQL && op.Op != token.NEQ || hasAlternative(a.Func, op) {
 		return
 	}
 	for n := range ast.Preorder(a.Func.Decl.Syntax) {
@@ -146,6 +146,20 @@ func (a *Assertion) readComparison(op *ssa.BinOp, operand ssa.Value) {
 	case equal:
 		a.Claim = known.Equals
 	}
+}
+
+// hasAlternative matches the second test in if got != a && got != b.
+func hasAlternative(f *program.Func, op *ssa.BinOp) bool {
+	preds := op.Block().Preds
+	if len(preds) != 1 || !slices.ContainsFunc(preds[0].Succs, func(succ *ssa.BasicBlock) bool { return slices.Contains(op.Block().Succs, succ) }) {
+		return false
+	}
+	first, _ := f.Edge(preds[0], op.Block())
+	r, ok := first.Relation()
+	if !ok || r.Op != token.NEQ || program.IsNil(r.Y) {
+		return false
+	}
+	return f.Place(r.X) == f.Place(op.X) || f.Place(r.Y) == f.Place(op.Y)
 }
 
 // demandsEquality reports whether the test fails unless the comparison that

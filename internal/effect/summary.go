@@ -66,7 +66,9 @@ func (a *Analysis) Shared(d *program.Decl) Summary {
 	var shared Summary
 	if a.worthSharing(d) {
 		for _, change := range a.Summary(d.Object).Changes {
-			if change.Op != Send && (change.Op != Assign || change.Fold == Append || change.Fold == Concat) {
+			// What a package accumulates in its own variables is its own business.
+			accumulates := (change.Fold == Append || change.Fold == Concat) && (change.Target.Kind != place.Global || change.Target.Global == known.Stdout)
+			if change.Op != Send && (change.Op != Assign || accumulates) {
 				shared.Changes = append(shared.Changes, change)
 			}
 		}

@@ -160,6 +160,9 @@ func (e *Effect) Conflict() Conflict {
 	if e.readsCarriedState() {
 		return CarriedState
 	}
+	if e.ChangesMap() && l.OtherEntryChange() == nil && len(l.NewKeys()) > 0 {
+		return Commutes // no entry that the loop acts on has one of the new keys
+	}
 	if _, lists := e.listing(); lists {
 		if slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return peer.isRegister() && peer.restarts() }) {
 			return LastWriter

@@ -263,7 +263,7 @@ func (l *Loop) readByCall(call *program.Call) Dependence {
 		}
 	}
 	aboutEntry := l.dependenceOfAll(call.Args).OnEntry()
-	aboutKey := slices.ContainsFunc(call.Args, l.IsKey)
+	aboutKey := slices.ContainsFunc(call.Args, func(arg ssa.Value) bool { return slices.ContainsFunc(l.Func.Spread(arg), l.IsKey) })
 	for _, arg := range call.Args {
 		isCollection := program.IsMap(arg.Type()) || known.MapLookups[call.Name]
 		if program.IsReference(arg.Type()) && (!aboutEntry || isCollection && !aboutKey) {

@@ -29,7 +29,7 @@ func (l *Loop) changesOtherEntry(e *Effect) bool {
 	case !e.ChangesMap() || !e.Repeats:
 		return false
 	case !l.IsKey(e.Key):
-		return !l.Single || e.Op == effect.Insert
+		return (!l.Single || e.Op == effect.Insert) && !e.isFilteredOut()
 	}
 	// An entry that is deleted and stored again is a new one.
 	return e.Op == effect.Insert && slices.ContainsFunc(l.Effects[:slices.Index(l.Effects, e)], func(earlier *Effect) bool {

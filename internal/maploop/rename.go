@@ -12,11 +12,11 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
-// IsFilteredOut reports whether e stores a key that the loop is certain to
+// isFilteredOut reports whether e stores a key that the loop is certain to
 // ignore, so that it does not matter whether the loop comes to it:
 //
 //	if !strings.HasPrefix(k, "x-") { m["x-"+k] = v }
-func (e *Effect) IsFilteredOut() bool {
+func (e *Effect) isFilteredOut() bool {
 	l := e.loop
 	sum, ok := e.Key.(*ssa.BinOp)
 	if !ok || e.Op != effect.Insert || sum.Op != token.ADD || !l.IsKey(sum.Y) || len(l.NewKeys()) > 1 {

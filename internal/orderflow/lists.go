@@ -1,7 +1,6 @@
 package orderflow
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -134,22 +133,11 @@ func (t *tracer) slice(cut *ssa.Slice, c carrier) {
 		}
 		return
 	}
-	// list[n:] and list[:len(list)-1] pass over elements that have been dealt with.
-	last, _ := high.(*ssa.BinOp)
-	pops := high == nil && !c.mark.Tied || last != nil && last.Op == token.SUB && t.f.LenOperand(last.X) != nil
-	c.mark.Doubtful = c.mark.Doubtful || pops || t.isSpliced(cut)
+	// Taking any n elements is an idiom. Taking the best n is not, nor is cutting
+	// a page, which has to fit those before it.
+	isPage := high != nil && cut.Low != nil && program.Constant(cut.Low) == nil
+	c.mark.Doubtful = c.mark.Doubtful || !isPage && !c.mark.Tied
 	t.sink(known.Window, cut, "", c.mark)
-}
-
-// isSpliced matches either half of append(list[:i], list[i+1:]...).
-func (t *tracer) isSpliced(cut *ssa.Slice) bool {
-	return slices.ContainsFunc(*cut.Referrers(), func(user ssa.Instruction) bool {
-		call, ok := user.(*ssa.Call)
-		if !ok || t.f.Call(call).Builtin != "append" && t.f.Call(call).Builtin != "copy" {
-			return false
-		}
-		return t.f.Place(call.Call.Args[0]) == t.f.Place(call.Call.Args[1])
-	})
 }
 
 // isCounted reports whether v is made from a variable that a loop steps.

@@ -80,6 +80,13 @@ func TestIndexed(t *testing.T) {
 	assert.Equal(t, "item", items[1].Kind)
 }
 
+func TestEitherPosition(t *testing.T) {
+	names := store.Names(two)
+	if names[1] != "a" && names[1] != "b" {
+		t.Error(names)
+	}
+}
+
 func TestPaired(t *testing.T) {
 	want := []string{"a", "b"}
 	for i, item := range store.List(two) {

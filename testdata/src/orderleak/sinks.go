@@ -35,14 +35,14 @@ func cacheKey(labels map[string]string, cache map[string]int) int {
 	return cache[id] // want `becomes a map key`
 }
 
-func page(m map[string]int, size int) []string {
+func page(m map[string]int, offset, size int) []string {
 	names := make([]string, len(m))
 	i := 0
 	for name := range m {
 		names[i] = name
 		i++
 	}
-	return names[:size] // want `is cut by position`
+	return names[offset : offset+size] // want `is cut by position`
 }
 
 func replacer(m map[string]string) *strings.Replacer {
@@ -75,8 +75,9 @@ func saveState(m map[string]int) error {
 	return os.WriteFile("state.json", data, 0o600)
 }
 
-// Taking any one element is an idiom.
-func anyName(m map[string]int) string { return slices.Collect(maps.Keys(m))[0] }
+// Taking any one element, or any n, is an idiom.
+func anyNames(m map[string]int, n int) []string { return slices.Collect(maps.Keys(m))[:n] }
+func anyName(m map[string]int) string           { return slices.Collect(maps.Keys(m))[0] }
 
 type node struct{ children []string }
 

@@ -1,0 +1,123 @@
+package maploop
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// This file recognises the ways in which a loop changes its own map.
+
+// Sweep returns a delete that the loop goes on from, and the deciding exits
+// that leave it undone for the entries not yet visited.
+func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
+	if len(l.NewKeys()) > 0 {
+		return nil, nil // its deletes are halves of renames
+	}
+	for _, x := range l.DecidingExits() {
+		unfinished := x.Unfinished()
+		i := slices.IndexFunc(unfinished, func(e *Effect) bool { return e.DeletesEntry() && !e.Pinned })
+		// A loop that removes the entry at which it stops is draining its map,
+		// and one that returns the entry is searching it.
+		drains := slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.DeletesEntry() && e.Precedes(x) })
+		if i < 0 || drains || x.HandsOverValue() {
+			continue
+		}
+		// An error is a verdict only if it stands in the way of the delete.
+		if !x.Fails() || !l.precedesInIteration(unfinished[i].Block, x.Block) {
+			sweep, blockers = unfinished[i], append(blockers, x)
+		}
+	}
+	return sweep, blockers
+}
+
+// OneOfMany returns a delete of the first entry to be in some state, and the
+// exit that follows it without telling which entry that was.
+func (l *Loop) OneOfMany() (*Effect, *Exit) {
+	for _, x := range l.DecidingExits() {
+		i := slices.IndexFunc(x.Effects, (*Effect).DeletesEntry)
+		if i >= 0 && !x.IsLookup() && !x.HandsOver() && !x.isMatch() && !l.makesRoom() && x.Effects[i].Survives(x) {
+			return x.Effects[i], x
+		}
+	}
+	return nil, nil
+}
+
+// NewKeys returns the stores that may add to the loop's map, or overwrite
+// another entry, and that the loop goes on from.
+func (l *Loop) NewKeys() []*Effect {
+	return slices.DeleteFunc(slices.Clone(l.Effects), func(e *Effect) bool {
+		return !e.ChangesMap() || e.Op != effect.Insert || !e.Repeats || l.IsKey(e.Key)
+	})
+}
+
+// Rekeying returns a store of a key that is made from the current one, where
+// nothing keeps the loop from treating the new entry in the same way.
+func (l *Loop) Rekeying() *Effect {
+	for _, e := range l.NewKeys() {
+		if e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) {
+			continue
+		}
+		// A test of the entry may be what tells old from new, but a test for an error is not.
+		if !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+			return l.Dependence(c.Value) != 0 && failedError(l.Func, program.Cond{Value: c.Value, True: !c.True}) == nil
+		}) {
+			return e
+		}
+	}
+	return nil
+}
+
+// isNormalForm matches strings.ToLower(k) and the like, which a second visit
+// leaves as it is.
+func (l *Loop) isNormalForm(v ssa.Value, depth int) bool {
+	if l.IsKey(v) {
+		return depth > 0
+	}
+	call := l.Func.CallOf(l.Func.Place(v).Root)
+	if call == nil || call.Callee == nil || len(call.Args) == 0 {
+		return false
+	}
+	return known.IsNormalisation(call.Callee, call.Name) && l.isNormalForm(call.Args[0], depth+1)
+}
+
+// isMatch reports whether x is taken for an entry that a function has matched
+// against a given text or object, as opposed to one that is in some state.
+// Such code consumes one match on purpose: an expected message, a free slot.
+func (x *Exit) isMatch() bool {
+	l := x.loop
+	return x.Always(func(c program.Cond) bool {
+		call := l.Func.CallOf(c.Value)
+		if r, ok := c.Relation(); ok && call == nil {
+			call = l.Func.CallOf(r.X)
+		}
+		if call == nil || len(call.Args) == 0 || !l.Dependence(c.Value).OnEntry() {
+			return false
+		}
+		return slices.ContainsFunc(call.Args[min(1, len(call.Args)):], func(arg ssa.Value) bool {
+			return l.Dependence(arg) == 0 && program.Constant(arg) == nil && !known.IsAmbient(arg.Type()) && !isQuantity(arg.Type())
+		}) || known.Patterns[call.Name].Kind != 0 && program.Constant(call.Args[len(call.Args)-1]) == nil
+	})
+}
+
+func isQuantity(t types.Type) bool { return known.IsTime(t) || program.IsBasic(t, types.IsNumeric) }
+
+// makesRoom reports whether the loop runs only when its map has reached some
+// size, as one does that evicts from a full cache.
+func (l *Loop) makesRoom() bool {
+	return slices.ContainsFunc(l.Func.Guards(l.start.Block()), func(c program.Cond) bool {
+		r, ok := c.Relation()
+		if !ok || program.IsInt(r.Y, 0) {
+			return false
+		}
+		return slices.ContainsFunc([]ssa.Value{r.X, r.Y}, func(v ssa.Value) bool {
+			measured := l.Func.LenOperand(v)
+			return measured != nil && l.Func.Place(measured) == l.Map
+		})
+	})
+}

@@ -1,0 +1,99 @@
+package maploop
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// This file recognises the exits that depend on the entry, and the work that they cut short.
+
+// DecidingExits returns the exits that some entries take and others pass by.
+func (l *Loop) DecidingExits() []*Exit {
+	return slices.DeleteFunc(slices.Clone(l.Exits), func(x *Exit) bool {
+		return x.Kind != Deciding || !x.Tests().OnEntry() || x.OnlyEntry()
+	})
+}
+
+// IsLookup reports whether x is taken only for an entry that has been singled out.
+func (x *Exit) IsLookup() bool { return x.Pinned || x.Always(x.loop.Identifies) }
+
+// HandsOverValue reports whether x passes on the entry's value itself, as a
+// search does.
+func (x *Exit) HandsOverValue() bool {
+	return slices.ContainsFunc(x.Outputs, func(o Output) bool {
+		return !program.IsError(o.Value.Type()) && program.IsReference(o.Value.Type()) && x.loop.Dependence(o.Value)&OnValue != 0
+	})
+}
+
+// Differs reports whether c finds that the entry is out of step with something:
+// have[k] != want.
+func (l *Loop) Differs(c program.Cond) bool {
+	r, ok := c.Relation()
+	return ok && r.Op == token.NEQ && l.Dependence(r.X).OnEntry() && l.Dependence(r.Y).OnEntry()
+}
+
+// IsWork reports whether e does something for its entry that is meant to be
+// done for all of them, unlike keeping a score or setting a flag.
+func (e *Effect) IsWork() bool {
+	switch e.Op {
+	case effect.Assign:
+		return e.PerEntry || e.Fold == effect.Append
+	case effect.Log, effect.Report, effect.Sort:
+		return false
+	}
+	return e.Uses().OnEntry() || e.PerEntry
+}
+
+// SkippedWork returns work that follows the bare exit x for the entries that
+// pass it by, and that those after the one that takes it go without.
+func (x *Exit) SkippedWork() *Effect {
+	l := x.loop
+	succeeds := x.Returns && len(x.Effects) == 0 && len(x.Results) == 1 && program.IsError(x.Results[0].Type()) && program.IsNil(x.Results[0])
+	if !x.Bare() && !succeeds || !x.givesUp() {
+		return nil
+	}
+	for _, e := range x.Unfinished() {
+		if e.IsWork() && !e.Pinned && !l.precedesInIteration(e.Block, x.Block) {
+			return e
+		}
+	}
+	return nil
+}
+
+// givesUp reports whether x is a return or a break that the loop's own body
+// decides on. A jump to somewhere else has other plans, and what the body of
+// an inner range over a function did on its way out cannot be seen from here.
+func (x *Exit) givesUp() bool {
+	if jump, ok := x.Stmt.(*ast.BranchStmt); ok &&
+		(jump.Tok != token.BREAK || jump.Label != nil && !x.loop.hasLabel(x.loop.Func.Prog.Info.Uses[jump.Label])) {
+		return false
+	}
+	return !slices.ContainsFunc(x.Conditions, func(c program.Cond) bool {
+		r, ok := c.Relation()
+		return ok && x.loop.Func.IsPlumbing(r.X)
+	})
+}
+
+func (l *Loop) precedesInIteration(a, b *ssa.BasicBlock) bool {
+	return l.order[a] <= l.order[b] && l.Leads(a, b)
+}
+
+// KeyPattern returns the kind of pattern as which the key has to match for x to be taken.
+func (x *Exit) KeyPattern() (known.PatternKind, bool) {
+	var kind known.PatternKind
+	for _, c := range x.Conditions {
+		if matches, ok := x.loop.keyPattern(c); ok && x.Always(func(other program.Cond) bool { return other == c }) {
+			kind = matches
+		} else if x.loop.Dependence(c.Value).OnEntry() {
+			return 0, false // another test may tell the entries apart
+		}
+	}
+	return kind, kind != 0
+}

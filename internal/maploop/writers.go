@@ -1,0 +1,120 @@
+package maploop
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+// This file recognises the loops in which the last entry to write wins.
+
+// A Contest is a search for the largest or smallest entry.
+type Contest struct {
+	Score  *Effect // best = n
+	Winner *Effect // name = k
+}
+
+// UntiedContest returns a search that keeps the winner's key and has nothing
+// but the score to choose by.
+func (l *Loop) UntiedContest() (Contest, bool) {
+	for _, score := range l.Effects {
+		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
+			continue
+		}
+		// Counts and weights tie. Times seldom do, nor does what is made from the key.
+		if known.IsTime(score.Value.Type()) || l.Dependence(score.Value)&OnValue == 0 || l.IsDistinct(score.Value) {
+			continue
+		}
+		for _, winner := range l.Effects {
+			if winner == score || winner.Block != score.Block || winner.Op != effect.Assign || winner.PerEntry ||
+				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() || score.meetsThreshold() {
+				continue
+			}
+			breaksTies := slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+				return e.Slot == winner.Slot && (e != winner || slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+					r, ok := c.Relation()
+					if !ok {
+						return l.Dependence(c.Value).Carried()&winner.Variable != 0 && l.Dependence(c.Value).OnEntry()
+					}
+					onlyEqual := r.Op == token.EQL && (score.isOld(r.X) || score.isOld(r.Y))
+					return l.Dependence(c.Value).OnEntry() && (onlyEqual || winner.isOld(r.X) || winner.isOld(r.Y))
+				}))
+			})
+			if !breaksTies {
+				return Contest{score, winner}, true
+			}
+		}
+	}
+	return Contest{}, false
+}
+
+// isEvicted reports whether the key that e keeps is deleted from the map
+// afterwards. Any of the least useful entries of a cache may go.
+func (e *Effect) isEvicted() bool {
+	l := e.loop
+	return slices.ContainsFunc(l.Func.Uses(l.Map.Root), func(use program.Use) bool {
+		call, ok := use.Instr.(*ssa.Call)
+		return ok && use.Path == l.Map.Path && l.Func.Call(call).Builtin == "delete" && !l.Contains(call)
+	})
+}
+
+// meetsThreshold reports whether the best score is held against a limit after
+// the loop. That is a vote with a quorum, which two entries cannot both reach.
+func (e *Effect) meetsThreshold() bool {
+	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
+		test, ok := use.Instr.(*ssa.BinOp)
+		if !ok {
+			return false
+		}
+		r, ok := program.Cond{Value: test}.Relation()
+		return ok && program.Constant(r.Y) == nil
+	})
+}
+
+// readers returns the uses, outside the loop, of what e changes.
+func (e *Effect) readers() []program.Use {
+	l := e.loop
+	return slices.DeleteFunc(slices.Clone(l.Func.Uses(e.Target.Root)), func(use program.Use) bool {
+		return l.Contains(use.Instr) || !e.Target.Holds(place.Place{Root: e.Target.Root, Path: use.Path})
+	})
+}
+
+// isUsedAsIndex reports whether what e stores is later used to index a list.
+func (e *Effect) isUsedAsIndex() bool {
+	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
+		element, ok := use.Instr.(*ssa.IndexAddr)
+		return ok && element.Index == use.Operand
+	})
+}
+
+// Numbering returns a store that gives each entry the next value of a counter.
+func (l *Loop) Numbering() *Effect {
+	for _, e := range l.Effects {
+		if !e.Repeats || !e.PerEntry || e.Fold != effect.Replace || e.Value == nil || !e.Survives(nil) {
+			continue
+		}
+		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && !e.isUsedAsIndex() {
+			return e
+		}
+	}
+	return nil
+}
+
+// ChainedReplacement returns a replacement of the bare key in a text that the
+// next iteration goes on with. Keys in delimiters, as in "{"+k+"}", seldom
+// overlap, nor do regexps.
+func (l *Loop) ChainedReplacement() *Effect {
+	for _, e := range l.Effects {
+		if e.Fold == effect.Rewrite && e.Repeats && !e.PerEntry && !l.Single && l.IsKey(e.Value) && program.IsText(e.Value.Type()) &&
+			e.Survives(nil) {
+			return e
+		}
+	}
+	return nil
+}
