@@ -44,3 +44,21 @@ func breaksInElse(m, out map[string]int, finish func()) {
 	finish()
 done:
 }
+
+type set map[string]bool
+
+func (s set) remove(items ...string) set {
+	for _, item := range items {
+		delete(s, item)
+	}
+	return s
+}
+
+// A variadic helper that is given only the key is about that entry alone.
+func removesByHelper(s set) {
+	for k, done := range s {
+		if done {
+			s.remove(k)
+		}
+	}
+}
