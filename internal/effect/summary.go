@@ -14,11 +14,12 @@ import (
 // Summaries are for helpers and accessors. These limits keep the analysis from
 // building, and the facts from describing, everything that a program does.
 const (
-	maxLocalNodes  = 1200 // of a function that changes a map, summarised for its own package
-	maxHelperNodes = 250  // of any other
-	maxSharedNodes = 300  // of one summarised for other packages
-	maxChanges     = 12
-	maxPathSteps   = 4
+	maxLocalNodes   = 1200 // of a function that changes a map, summarised for its own package
+	maxHelperNodes  = 250  // of any other
+	maxSharedNodes  = 300  // of one summarised for other packages
+	maxWrapperNodes = 100  // of one that only calls such functions, or sets fields
+	maxChanges      = 12
+	maxPathSteps    = 4
 )
 
 // A Summary holds the effects of a function that its callers can see.
@@ -66,9 +67,7 @@ func (a *Analysis) Shared(d *program.Decl) Summary {
 	var shared Summary
 	if a.worthSharing(d) {
 		for _, change := range a.Summary(d.Object).Changes {
-			// What a package accumulates in its own variables is its own business.
-			accumulates := (change.Fold == Append || change.Fold == Concat) && (change.Target.Kind != place.Global || change.Target.Global == known.Stdout)
-			if change.Op != Send && (change.Op != Assign || accumulates) {
+			if isShared(d, change) {
 				shared.Changes = append(shared.Changes, change)
 			}
 		}
@@ -76,6 +75,18 @@ func (a *Analysis) Shared(d *program.Decl) Summary {
 	return shared
 }
 
+func isShared(d *program.Decl, change Change) bool {
+	if change.Target.Kind == place.Global {
+		// What a package keeps in its own variables is its own business.
+		return change.Op == Delete || change.Target.Global == known.Stdout
+	}
+	if known.IsAmbient(program.Params(d.Object)[change.Target.Index].Type()) {
+		return false
+	}
+	return change.Op != Send && (change.Op != Assign || change.Fold == Append || change.Fold == Concat)
+}
+
+// worthSharing reports, without building d, whether it is likely to have a shared change.
 func (a *Analysis) worthSharing(d *program.Decl) bool {
 	worth, ok := a.shared[d]
 	if ok {
@@ -87,13 +98,26 @@ func (a *Analysis) worthSharing(d *program.Decl) bool {
 		return false
 	}
 	worth = o.ChangesMap || o.Appends || o.Swaps || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
+		if _, writes := known.WritesTo(callee.Func, callee.Name); writes {
+			return hasWriter(d)
+		}
+		if changesArgument(callee) || o.Nodes > maxWrapperNodes {
+			return changesArgument(callee)
+		}
 		if local := a.prog.Decl(callee.Func); local != nil {
 			return len(a.Shared(local).Changes) > 0
 		}
-		return changesArgument(callee) || len(a.imports.Effects(callee.Func).Changes) > 0
+		return len(a.imports.Effects(callee.Func).Changes) > 0
 	})
 	a.shared[d] = worth
 	return worth
+}
+
+// hasWriter reports whether d can reach a writer that is not its own.
+func hasWriter(d *program.Decl) bool {
+	return slices.ContainsFunc(slices.Concat(program.Params(d.Object), d.Outline().Fields), func(v *types.Var) bool {
+		return known.IsWriter(v.Type())
+	})
 }
 
 func changesArgument(callee program.Callee) bool {
@@ -102,9 +126,13 @@ func changesArgument(callee program.Callee) bool {
 	return sorts || writes || known.MapDeletes[callee.Name] || known.MapStores[callee.Name] || known.Resets[callee.Name]
 }
 
+func isOutput(callee program.Callee) bool {
+	return changesArgument(callee) || known.Prints[callee.Name]
+}
+
 func (a *Analysis) summarise(d *program.Decl) Summary {
 	o := d.Outline()
-	opaque, targeted := o.CallsOut, o.ChangesMap || o.Assigns
+	opaque, targeted := o.CallsOut, o.ChangesMap || o.Assigns || o.FillsMap && o.Nodes <= maxWrapperNodes
 	if o.OverBudget() || o.Nodes > maxLocalNodes || o.Nodes > maxHelperNodes && !o.ChangesMap && !slices.ContainsFunc(o.Callees, changesArgument) {
 		return Summary{Opaque: opaque || targeted}
 	}
@@ -114,10 +142,13 @@ func (a *Analysis) summarise(d *program.Decl) Summary {
 		}
 		inner := a.Summary(callee.Func)
 		opaque = opaque || inner.Opaque
-		targeted = len(inner.Changes) > 0 || changesArgument(callee) || known.Prints[callee.Name]
+		targeted = len(inner.Changes) > 0 || isOutput(callee)
 	}
 	if !targeted {
 		return Summary{Opaque: opaque}
+	}
+	if o.Nodes > maxWrapperNodes && !o.Appends && !o.Swaps && !o.ChangesMap && !slices.ContainsFunc(o.Callees, isOutput) {
+		return Summary{Opaque: true}
 	}
 
 	f := d.Func()

@@ -158,6 +158,9 @@ func WritesTo(fn *types.Func, name string) (int, bool) {
 	return 0, false
 }
 
+// IsWriter reports whether a value of type t can be given to a function that WritesTo something.
+func IsWriter(t types.Type) bool { return hasMethod(t, "Write") || hasMethod(t, "Encode") }
+
 // Prints holds the functions that write their arguments to standard output.
 var Prints = setOf("fmt.", "Print Printf Println")
 

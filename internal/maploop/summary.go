@@ -87,7 +87,7 @@ func (a *Analysis) Summary(fn *types.Func) Summary {
 }
 
 func (a *Analysis) inverted(d *program.Decl) place.Ref {
-	if o := d.Outline(); o.MapRanges == 0 || !o.ChangesMap ||
+	if o := d.Outline(); o.MapRanges == 0 || !o.ChangesMap && !o.FillsMap ||
 		!slices.ContainsFunc(program.Params(d.Object), func(p *types.Var) bool { return program.IsMap(p.Type()) }) {
 		return place.Ref{}
 	}

@@ -293,7 +293,7 @@ func (a *Analysis) mayRead(d *program.Decl, field string, height int) bool {
 	key := fieldRead{d, field, height}
 	may, ok := a.reads[key]
 	if !ok {
-		may = slices.Contains(d.Outline().Fields, field) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+		may = d.Outline().HasField(field) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
 			if local := a.prog.Decl(callee.Func); local != nil {
 				return height > 0 && a.mayRead(local, field, height-1)
 			}

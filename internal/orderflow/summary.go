@@ -45,6 +45,9 @@ func (a *Analysis) Summary(d *program.Decl) Summary {
 	if isSummarisedByRow(d.Object, known.Name(d.Object)) {
 		return Summary{}
 	}
+	if d.HasHiddenReceiver() {
+		return Summary{Origins: a.resultOf(d).origins}
+	}
 	return Summary{Origins: a.resultOf(d).origins, Passes: slices.Concat(a.passesOf(d), a.viewsOf(d))}
 }
 
@@ -58,7 +61,7 @@ func (a *Analysis) viewsOf(d *program.Decl) []Pass {
 	var passes []Pass
 	for _, path := range a.leftFields() {
 		first, _ := path.First()
-		if !slices.Contains(o.Fields, path.Last().FieldName()) || program.StepType(sig.Recv().Type(), first) == nil {
+		if !o.HasField(path.Last().FieldName()) || program.StepType(sig.Recv().Type(), first) == nil {
 			continue
 		}
 		f := d.Func()

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -14,11 +15,12 @@ import (
 // to tell which declarations are worth building.
 type Outline struct {
 	Nodes      int
-	Callees    []Callee // the functions that it calls or mentions, once each
-	Fields     []string // the names of the fields that it mentions
+	Callees    []Callee     // the functions that it calls or mentions, once each
+	Fields     []*types.Var // the fields that it mentions
 	MapRanges  int
 	RangesList bool
 	ChangesMap bool // it deletes from, clears or stores into a map
+	FillsMap   bool // it stores into a map in a local variable
 	Appends    bool // it extends a list or text that is not a local variable
 	Swaps      bool // it exchanges elements of a list, as sorting does
 	Assigns    bool // it assigns to anything but a local variable, or sends
@@ -28,6 +30,11 @@ type Outline struct {
 	calls    map[token.Pos]*ast.CallExpr
 	concrete map[token.Pos]*types.Func  // by Lparen: the method behind an interface call
 	literals map[token.Pos]*ast.FuncLit // by Lparen: the function behind a field
+}
+
+// HasField reports whether the declaration mentions a field of the given name.
+func (o *Outline) HasField(name string) bool {
+	return slices.ContainsFunc(o.Fields, func(field *types.Var) bool { return field.Name() == name })
 }
 
 // OverBudget reports whether the declaration is too large to analyse.
@@ -124,7 +131,7 @@ func (o *outliner) mention(obj types.Object) {
 			// Only what can hold or lead to a list, a text or a map is of interest.
 			if !IsBasic(obj.Type(), types.IsNumeric|types.IsBoolean) && !o.seen[obj] {
 				o.seen[obj] = true
-				o.Fields = append(o.Fields, obj.Name())
+				o.Fields = append(o.Fields, obj)
 			}
 		case isPackageLevel(obj) && !o.seen[obj]:
 			o.seen[obj] = true
@@ -172,7 +179,14 @@ func (o *outliner) assignTo(lhs ast.Expr) bool {
 			return false
 		}
 	case *ast.IndexExpr:
-		o.ChangesMap = o.ChangesMap || IsMap(o.prog.Info.TypeOf(lhs.X))
+		if IsMap(o.prog.Info.TypeOf(lhs.X)) {
+			// A local map that is only stored to is nearly always being built.
+			if v := o.prog.Var(lhs.X); v != nil && v.Kind() == types.LocalVar {
+				o.FillsMap = true
+				return false
+			}
+			o.ChangesMap = true
+		}
 	}
 	o.Assigns = true
 	return true

@@ -177,6 +177,13 @@ func (d *Decl) ServesTests() bool {
 	})
 }
 
+// HasHiddenReceiver reports whether d is a method of an unexported type. Other
+// packages seldom call one except through an interface.
+func (d *Decl) HasHiddenReceiver() bool {
+	name := strings.TrimPrefix(FuncName(d.Object), "(*")
+	return d.Object.Signature().Recv() != nil && !token.IsExported(name)
+}
+
 // FuncName returns the name of fn as a message gives it.
 func FuncName(fn *types.Func) string {
 	recv := fn.Signature().Recv()

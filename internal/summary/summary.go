@@ -100,19 +100,27 @@ func isRunByGoTest(d *program.Decl) bool {
 }
 
 func (p *Package) summarise(d *program.Decl) function {
-	summary := function{
-		Shape:   p.Program.Shape(d.Object),
-		Effects: p.Effects.Shared(d),
-		Loops:   p.loops.Summary(d.Object),
-		Flows:   p.flows.Summary(d),
+	summary := function{Shape: p.Program.Shape(d.Object), Loops: p.loops.Summary(d.Object), Flows: p.flows.Summary(d)}
+	if !d.HasHiddenReceiver() || d.Outline().ChangesMap {
+		summary.Effects = p.Effects.Shared(d)
 	}
-	// Of the many getters, only those matter that can lead to a map or a list.
-	if results := d.Object.Signature().Results(); results.Len() == 1 && len(summary.Effects.Changes) == 0 {
-		if t := results.At(0).Type(); !program.IsMap(t) && !program.IsList(t) && summary.Shape.Returns.Path != "" {
-			summary.Shape = program.Shape{NeverReturns: summary.Shape.NeverReturns}
-		}
+	if !leadsToCollection(d, summary.Shape.Returns) {
+		summary.Shape.Returns = place.Ref{}
 	}
 	return summary
+}
+
+// leadsToCollection reports whether it can matter that d returns what is at ref.
+// Getters and builders are so many that the others would make up most facts.
+func leadsToCollection(d *program.Decl, ref place.Ref) bool {
+	switch {
+	case ref.Kind != place.Param:
+		return !d.Generated
+	case ref.Path == "":
+		return !d.Generated && !d.HasHiddenReceiver()
+	}
+	result := d.Object.Signature().Results().At(0).Type()
+	return program.IsMap(result) || program.IsList(result)
 }
 
 // Use completes the model, and calls use with sole access to it.
