@@ -89,14 +89,19 @@ func (r Relation) IsOrdering() bool { return r.Op != token.EQL && r.Op != token.
 func (f *Func) Guards(block *ssa.BasicBlock) []Cond {
 	var guards []Cond
 	for ; block != nil; block = block.Idom() {
-		if len(block.Preds) != 1 {
-			continue
-		}
-		if c, ok := f.Edge(block.Preds[0], block); ok {
-			guards = append(guards, f.Implied(c)...)
-		}
+		guards = append(guards, f.entryConditions(block)...)
 	}
 	return guards
+}
+
+// entryConditions returns what the branch into block, if there is just one, implies.
+func (f *Func) entryConditions(block *ssa.BasicBlock) []Cond {
+	if len(block.Preds) == 1 {
+		if c, ok := f.Edge(block.Preds[0], block); ok {
+			return f.Implied(c)
+		}
+	}
+	return nil
 }
 
 // Implied returns c and what follows from it. A flag, or the value of a && b,
@@ -136,23 +141,41 @@ func (f *Func) Implied(c Cond) []Cond {
 // AtMostOne reports whether the list or map at a place is known to have no
 // second element whenever block runs.
 func (f *Func) AtMostOne(at place.Place, block *ssa.BasicBlock) bool {
-	if slices.ContainsFunc(f.Guards(block), func(c Cond) bool { return f.LimitsToOne(c, at) }) {
+	if f.limited == nil {
+		f.findLimits()
+	}
+	if slices.ContainsFunc(f.limited[at], func(limit *ssa.BasicBlock) bool { return limit.Parent() == block.Parent() && limit.Dominates(block) }) {
 		return true
 	}
 	sites := f.Sites(block.Parent())
 	return len(sites) == 1 && sites[0].Parent() == block.Parent().Parent() && f.AtMostOne(at, sites[0].Block())
 }
 
+// findLimits sets f.limited.
+func (f *Func) findLimits() {
+	f.limited = map[place.Place][]*ssa.BasicBlock{}
+	for _, body := range f.Bodies {
+		for _, block := range body.Blocks {
+			for _, c := range f.entryConditions(block) {
+				if measured := f.limitedToOne(c); measured != nil {
+					f.limited[f.Place(measured)] = append(f.limited[f.Place(measured)], block)
+				}
+			}
+		}
+	}
+}
+
 // LimitsToOne reports whether c implies that the length of at is 0 or 1.
 func (f *Func) LimitsToOne(c Cond, at place.Place) bool {
-	r, ok := c.Relation()
-	if !ok {
-		return false
+	measured := f.limitedToOne(c)
+	return measured != nil && f.Place(measured) == at
+}
+
+// limitedToOne returns x if c implies len(x) <= 1, or nil.
+func (f *Func) limitedToOne(c Cond) ssa.Value {
+	r, _ := c.Relation()
+	if bound, ok := Int(r.Y); ok && ((r.Op == token.EQL || r.Op == token.LEQ) && bound <= 1 || r.Op == token.LSS && bound <= 2) {
+		return f.LenOperand(r.X)
 	}
-	measured := f.LenOperand(r.X)
-	bound, ok := Int(r.Y)
-	if !ok || measured == nil || f.Place(measured) != at {
-		return false
-	}
-	return (r.Op == token.EQL || r.Op == token.LEQ) && bound <= 1 || r.Op == token.LSS && bound <= 2
+	return nil
 }

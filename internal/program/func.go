@@ -28,6 +28,7 @@ type Func struct {
 	calls     map[ssa.CallInstruction]*Call
 	uses      map[ssa.Value][]Use
 	positions map[ssa.Instruction]int
+	limited   map[place.Place][]*ssa.BasicBlock // where a length is known to be 0 or 1
 	layout    *layout
 }
 

@@ -12,7 +12,7 @@ import (
 // Making a fix takes a pass over its declaration and its file, so one run
 // makes only so many. The next run makes more.
 const (
-	maxFixesInDecl = 25
+	maxFixesInDecl = 20
 	maxFixesInFile = 250
 )
 
