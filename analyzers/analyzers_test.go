@@ -19,6 +19,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/analyzers/flakyassert"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/mapmutate"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/orderleak"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
 	"github.com/mapmutcheck/mapmutcheck/internal/report"
 )
 
@@ -164,5 +165,17 @@ func TestSourceInAnotherPackageIsRelated(t *testing.T) {
 	}
 	if got := strings.Split(string(text), "\n")[position.Line-1][position.Column-1:]; !strings.HasPrefix(got, "for item := range s") {
 		t.Errorf("related position %s is at %q, want the loop", position, got)
+	}
+}
+
+func TestFunctionOverBudgetIsSkippedWithNotice(t *testing.T) {
+	t.Parallel()
+	const sweep = "for k, v := range m {\nif v {\nreturn\n}\ndelete(m, k)\n}\n"
+	source := "package strict\nfunc small(m map[int]bool) {\n" + sweep + "}\n" +
+		"func large(m map[int]bool) {\n" + strings.Repeat(sweep, program.MaxLoops+1) + "}\n"
+	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source)}
+	result := analyse(t, analyzers.Analyzer, overlay, "./strict")[0].Result.(*report.Result)
+	if len(result.Findings) != 1 || len(result.Notices) != 1 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
+		t.Errorf("got %d findings and the notices %v, want one finding, and a notice about large", len(result.Findings), result.Notices)
 	}
 }

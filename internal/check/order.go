@@ -53,6 +53,10 @@ func OfferSort(pass *Pass, f *report.Finding, t *orderflow.Trace) {
 
 // OfferSortedKeys offers the fix that makes l go through sorted keys.
 func OfferSortedKeys(pass *Pass, f *report.Finding, l *maploop.Loop) {
+	if listing, ok := l.Snapshot.(*ast.CallExpr); ok {
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.SortResult(pass.Pass, listing) })
+		return
+	}
 	// What a call does to a map that it can reach may not be known in full.
 	mayChangeMap := slices.ContainsFunc(l.Effects, func(e *maploop.Effect) bool {
 		return e.ChangesMap() || e.Op == effect.Opaque || e.Op == effect.Delete

@@ -3,11 +3,11 @@ package driver
 import (
 	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync/atomic"
 
 	"honnef.co/go/tools/lintcmd/cache"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/diskcache"
 )
 
 // A store is the cache on disk. It never fails: trouble makes it miss, and is
@@ -19,33 +19,11 @@ type store struct {
 
 func openStore() *store {
 	s := new(store)
-	dir := os.Getenv("MAPMUTCHECK_CACHE")
-	if dir == "off" {
-		return s
-	}
 	var err error
-	if s.disk, err = openDisk(dir); err != nil {
+	if s.disk, err = diskcache.Open(); err != nil {
 		s.trouble.Store(&err)
 	}
 	return s
-}
-
-func openDisk(dir string) (*cache.DiskCache, error) {
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return nil, err
-		}
-		dir = filepath.Join(base, "mapmutcheck")
-	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	return cache.Open(dir)
 }
 
 // file returns the file that holds an entry, without checking its content.

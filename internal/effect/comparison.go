@@ -17,6 +17,7 @@ type Comparison struct {
 	Total        bool         `json:"total,omitempty"`        // only equal elements tie
 	Paths        []place.Path `json:"paths,omitempty"`        // the parts of an element that it compares as they are
 	Ranks        bool         `json:"ranks,omitempty"`        // it compares nothing but numbers, largest first
+	Measures     bool         `json:"measures,omitempty"`     // it compares nothing but lengths, flags and fields named like "weight"
 	Inconsistent bool         `json:"inconsistent,omitempty"` // each of two elements can come first
 	Unknown      bool         `json:"unknown,omitempty"`      // some of it cannot be read
 }
@@ -71,7 +72,7 @@ type comparator struct {
 
 func (c comparator) read(element types.Type) *Comparison {
 	result := &Comparison{}
-	numbers, descending := true, false
+	numbers, measures, descending, comparisons := true, true, false, 0
 	var tests []*ssa.BinOp
 	for instr := range program.Instructions(c.body) {
 		x, y, ok := c.compared(instr)
@@ -83,6 +84,7 @@ func (c comparator) read(element types.Type) *Comparison {
 			tests = append(tests, op)
 		}
 		numbers = numbers && program.IsBasic(x.Type(), types.IsNumeric) && !known.IsTime(x.Type())
+		measures, comparisons = measures && c.isMeasure(x), comparisons+1
 		if op == nil || op.Op != token.EQL && op.Op != token.NEQ {
 			firstIsLeft := c.side(x, 0) == 0
 			descending = descending || firstIsLeft == (op != nil && (op.Op == token.GTR || op.Op == token.GEQ))
@@ -99,6 +101,7 @@ func (c comparator) read(element types.Type) *Comparison {
 	}
 	result.Inconsistent = slices.ContainsFunc(tests, func(test *ssa.BinOp) bool { return c.fallsThrough(test, tests) })
 	result.Total = !result.Inconsistent && covers(result.Paths, "", element)
+	result.Measures = measures && comparisons > 0 && !result.Unknown
 	result.Ranks = numbers && descending && !result.Unknown
 	return result
 }
@@ -118,6 +121,12 @@ func (c comparator) compared(instr ssa.Instruction) (x, y ssa.Value, ok bool) {
 		return nil, nil, false
 	}
 	return x, y, c.side(x, 0)+c.side(y, 0) == 1 && c.side(x, 0) >= 0 && c.side(y, 0) >= 0
+}
+
+// isMeasure reports whether v is something that many elements have in common.
+func (c comparator) isMeasure(v ssa.Value) bool {
+	return c.f.LenOperand(v) != nil || program.IsBool(v.Type()) ||
+		program.IsBasic(v.Type(), types.IsNumeric) && known.IsMeasure(c.f.Place(v).Path.Last().FieldName())
 }
 
 func (c comparator) isCompareMethod(instr ssa.Instruction) bool {

@@ -2,6 +2,7 @@ package known
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -206,3 +207,11 @@ var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")
 
 // Templates holds the writers that spell out only what a template asks for.
 var Templates = setOf("text/template.Template.", "Execute ExecuteTemplate")
+
+// IsMeasure reports whether a number by this name rates things, and so can be
+// the same for several, unlike an ID, an index or a time.
+func IsMeasure(name string) bool {
+	return slices.ContainsFunc([]string{"priority", "weight", "score", "count", "cost", "size"}, func(word string) bool {
+		return strings.HasSuffix(strings.ToLower(name), word)
+	})
+}

@@ -55,6 +55,9 @@ func ListingOf(fn *types.Func, name string) (Listing, bool) {
 	return Listing{}, false
 }
 
+// Collect names the function that makes a list of an iterator.
+const Collect = "slices.Collect"
+
 // Names of the functions that drive a map loop without a range statement.
 const (
 	SyncMapRange = "sync.Map.Range"

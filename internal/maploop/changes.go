@@ -60,7 +60,7 @@ func (l *Loop) NewKeys() []*Effect {
 // nothing keeps the loop from treating the new entry in the same way.
 func (l *Loop) Rekeying() *Effect {
 	for _, e := range l.NewKeys() {
-		if e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) {
+		if l.Snapshot != nil || e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) {
 			continue
 		}
 		// A test of the entry may be what tells old from new, but a test for an error is not.

@@ -52,7 +52,7 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, imports Import
 func (a *Analysis) MayLoop(d *program.Decl) bool {
 	o := d.Outline()
 	return o.MapRanges > 0 || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
-		return callee.Name == known.MapIterNext || a.walkOf(callee.Func, callee.Name) != nil
+		return callee.Name == known.MapIterNext || listsMap(callee.Func, callee.Name) || a.walkOf(callee.Func, callee.Name) != nil
 	})
 }
 
@@ -72,6 +72,8 @@ func (a *Analysis) Loops(d *program.Decl) []*Loop {
 		switch instr := instr.(type) {
 		case *ssa.Next:
 			l = a.rangeLoop(f, instr)
+		case *ssa.IndexAddr:
+			l = a.snapshotLoop(f, instr)
 		case *ssa.Call:
 			if call := f.Call(instr); call.Name == known.MapIterNext {
 				l = a.reflectLoop(f, call)

@@ -3,9 +3,11 @@ package maploop
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
@@ -18,19 +20,29 @@ func (a *Analysis) OverList(f *program.Func, list, index ssa.Value) *Loop {
 	if counter == nil {
 		return nil
 	}
-	header := counter.Block()
 	key := listLoop{counter, f.Place(list)}
 	l, ok := a.lists[key]
-	if ok {
-		return l
+	if !ok {
+		if l = a.indexLoop(f, list, index); l != nil {
+			a.model(l)
+		}
+		a.lists[key] = l
 	}
-	a.lists[key] = nil
-	instr, _ := f.Source(index).(ssa.Instruction)
-	stmt := a.loopOf(f, header)
-	if stmt == nil || instr == nil || header.Idom() == nil {
+	return l
+}
+
+// indexLoop matches for i := range list, and the other loops that count through it.
+func (a *Analysis) indexLoop(f *program.Func, list, index ssa.Value) *Loop {
+	counter := counterOf(f, index)
+	if counter == nil {
 		return nil
 	}
-	l = &Loop{Func: f, Syntax: stmt, Map: key.list, start: program.Terminator(header.Idom()), header: header, index: index}
+	header := counter.Block()
+	stmt := a.loopOf(f, header)
+	if stmt == nil || header.Idom() == nil {
+		return nil
+	}
+	l := &Loop{Func: f, Syntax: stmt, Map: f.Place(list), start: program.Terminator(header.Idom()), header: header, index: index}
 	l.value = l.Map.Join(f.Step(index))
 	switch stmt := stmt.(type) {
 	case *ast.RangeStmt:
@@ -44,8 +56,43 @@ func (a *Analysis) OverList(f *program.Func, list, index ssa.Value) *Loop {
 	} else if l.entry = header.Succs[0]; len(header.Succs) != 2 || !l.hasBody() {
 		return nil
 	}
-	a.lists[key] = a.model(l)
 	return l
+}
+
+// snapshotLoop matches a range over a list that is made from a map on the spot:
+//
+//	for _, k := range maps.Keys(m) // of x/exp
+//	for _, k := range slices.Collect(maps.Keys(m))
+func (a *Analysis) snapshotLoop(f *program.Func, element *ssa.IndexAddr) *Loop {
+	outer := f.CallOf(element.X)
+	listing := outer
+	if outer != nil && outer.Name == known.Collect {
+		listing = f.CallOf(outer.Args[0])
+	}
+	if listing == nil || !listsMap(listing.Callee, listing.Name) {
+		return nil
+	}
+	l := a.indexLoop(f, element.X, element.Index)
+	if l == nil {
+		return nil
+	}
+	stmt, ok := l.Syntax.(*ast.RangeStmt)
+	if !ok || ast.Unparen(stmt.X) != f.Syntax(outer) {
+		return nil
+	}
+	l.Snapshot, l.Map, l.MapType = stmt.X, f.Place(listing.Args[0]), listing.Args[0].Type()
+	l.MapExpr = Walked(f.Syntax(listing), f.Prog.Info)
+	l.MapName = Name(l.MapExpr)
+	if known.Listings[listing.Name].Keys {
+		l.key, l.value = l.value, l.Map.Join(f.Step(element))
+	}
+	return l
+}
+
+// listsMap reports whether fn, with the given known.Name, lists the plain map that it is given.
+func listsMap(fn *types.Func, name string) bool {
+	_, lists := known.Listings[name]
+	return lists && fn.Signature().Recv() == nil
 }
 
 // OverIterator returns the loop that call runs over an iterator which is not

@@ -2,7 +2,7 @@
 // its exits, its effects, and what each of them depends on. Rules are
 // predicates over this model.
 //
-// The model is built from control flow. The three ways to write a map loop
+// The model is built from control flow. The ways to write a map loop
 // differ only in how the next iteration is reached:
 //
 //	for k, v := range m { ... }                  // a back edge
@@ -35,6 +35,9 @@ type Loop struct {
 	Exits   []*Exit     // failures aside
 	Effects []*Effect   // those that outlive an iteration
 
+	// Snapshot is the expression that lists the map, if the loop ranges over that
+	// list. It then visits no entry that it adds, and every one that it deletes.
+	Snapshot ast.Expr
 	// Single says that the loop is known to run at most once.
 	Single bool
 

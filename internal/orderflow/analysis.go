@@ -2,6 +2,7 @@ package orderflow
 
 import (
 	"cmp"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -201,7 +202,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		}
 		call := f.Call(instr)
 		if row, ok := known.ListingOf(call.Callee, call.Name); ok {
-			if s, ok := listingSource(f, call, row); ok {
+			if s, ok := listingSource(f, call, row); ok && !a.isRangedOver(f, s.source.Call) {
 				run(&Trace{Source: s.source}, s.plant)
 			}
 			continue
@@ -222,6 +223,13 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		}
 	}
 	return traces
+}
+
+// isRangedOver reports whether listing is part of a map loop, which is the source then.
+func (a *Analysis) isRangedOver(f *program.Func, listing *ast.CallExpr) bool {
+	return slices.ContainsFunc(a.loops.Loops(f.Decl), func(l *maploop.Loop) bool {
+		return l.Snapshot != nil && program.Encloses(l.Snapshot, listing.Pos())
+	})
 }
 
 // originsOf turns what leaves a function into its origins, order before choice.

@@ -259,7 +259,7 @@ func (t *tracer) sorted(mark Mark, by *effect.Comparison, at ssa.Instruction) (M
 	switch {
 	case by.Total, comparesKey && !by.Inconsistent:
 		return Mark{}, false
-	case by.Inconsistent, by.Ranks && mark.HasKey:
+	case by.Inconsistent, by.Measures, by.Ranks && mark.HasKey:
 		mark.Tied = true
 		if call, ok := at.(ssa.CallInstruction); ok {
 			t.flow.tiedSort = t.f.Syntax(t.f.Call(call))

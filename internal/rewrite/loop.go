@@ -62,9 +62,24 @@ func (e *editor) loopAt(n ast.Node) *loop {
 	return l
 }
 
+// snapshotOf returns the call of Keys or Values if x makes a list of a map.
+func (e *editor) snapshotOf(x ast.Expr) *ast.CallExpr {
+	if collect := e.callTo(x, "slices", "Collect"); collect != nil {
+		return e.callTo(collect.Args[0], "maps", "Keys", "Values")
+	}
+	return e.callTo(x, "golang.org/x/exp/maps", "Keys", "Values")
+}
+
 func (e *editor) rangeLoop(rng *ast.RangeStmt) *loop {
 	l := &loop{stmt: rng, body: rng.Body, key: e.variable(rng.Key), value: e.variable(rng.Value)}
 	x := rng.X
+	if listing := e.snapshotOf(x); listing != nil {
+		l.key = nil
+		if _, name := e.callee(listing); name == "Keys" {
+			l.key, l.value = l.value, nil
+		}
+		return l
+	}
 	if call := e.callTo(x, "maps", "All", "Keys", "Values"); call != nil {
 		x = call.Args[0]
 		if e.callTo(call, "maps", "Values") != nil {

@@ -6,6 +6,7 @@ require (
 	github.com/google/go-cmp v0.7.0
 	github.com/onsi/gomega v1.44.0
 	github.com/stretchr/testify v1.12.1
+	golang.org/x/exp v0.0.0-20260718201538-764159d718ef
 	gotest.tools/v3 v3.5.2
 )
 

@@ -2,7 +2,6 @@ package instrument
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 
 	"honnef.co/go/tools/lintcmd/cache"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
 
@@ -24,16 +24,12 @@ type store struct {
 }
 
 func openStore(toolchain string) store {
-	dir := os.Getenv("MAPMUTCHECK_CACHE")
-	if base, err := os.UserCacheDir(); err == nil {
-		dir = cmp.Or(dir, filepath.Join(base, "mapmutcheck"))
-	}
 	self, _ := os.Executable() // if unknown, Stat fails
 	info, err := os.Stat(self)
-	if err != nil || dir == "off" || os.MkdirAll(dir, 0o777) != nil {
+	if err != nil {
 		return store{}
 	}
-	disk, _ := cache.Open(dir)
+	disk, _ := diskcache.Open()
 	return store{disk, fmt.Sprintln("rewritten", self, info.Size(), info.ModTime().UnixNano(), toolchain)}
 }
 

@@ -1,7 +1,9 @@
 package mapmutate
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/fixtures/mapmutate/set"
@@ -45,6 +47,13 @@ func guarded(labels map[string]string) {
 func lower(labels map[string]bool) {
 	for k := range labels {
 		labels[strings.ToLower(k)] = true
+	}
+}
+
+// The list of keys is made before any is added.
+func fromSnapshot(labels map[string]string) {
+	for _, k := range slices.Collect(maps.Keys(labels)) {
+		labels["app/"+k] = ""
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"sync"
 
+	expmaps "golang.org/x/exp/maps"
+
 	"example.com/fixtures/mapmutate/set"
 )
 
@@ -145,6 +147,16 @@ scan:
 		}
 	}
 	return busy
+}
+
+func snapshot(m map[string]int) bool {
+	for _, k := range expmaps.Keys(m) { // want `loop deletes from m but can return early`
+		if m[k] > 0 {
+			return false
+		}
+		delete(m, k)
+	}
+	return true
 }
 
 func syncMap(m *sync.Map) {

@@ -83,6 +83,29 @@ func tiedSort(points map[string]int) []score {
 	return board[:3] // want `which a sort with ties does not remove, is cut by position.*break the sort's ties`
 }
 
+type route struct{ id, priority int }
+
+func firstByPriority(routes map[string]route) route {
+	all := slices.Collect(maps.Values(routes))
+	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
+	return all[0] // want `a sort with ties does not remove, is indexed`
+}
+
+// No two routes are likely to share an ID.
+func firstByID(routes map[string]route) route {
+	all := slices.Collect(maps.Values(routes))
+	slices.SortFunc(all, func(a, b route) int { return a.id - b.id })
+	return all[0]
+}
+
+func hashSnapshot(m map[string]int) []byte {
+	h := sha256.New()
+	for _, k := range slices.Collect(maps.Keys(m)) {
+		h.Write([]byte(k)) // want `is hashed`
+	}
+	return h.Sum(nil)
+}
+
 func tieBroken(points map[string]int) []score {
 	var board []score
 	for name, n := range points {
