@@ -15,7 +15,8 @@
 //   - key: it becomes a map or cache key.
 //   - position: a page is cut from it, it is paired by position with another
 //     list, or its first elements are taken after a sort that can tie.
-//   - replacer: it sets the priorities of a strings.Replacer.
+//   - replacer: it sets the priorities of a strings.Replacer whose patterns
+//     can overlap.
 //   - output: it goes into a text file, generated source, or the result of a
 //     method such as MarshalJSON.
 //

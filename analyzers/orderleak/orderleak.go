@@ -24,27 +24,41 @@ type sinkRule struct {
 	name string
 	harm string
 	// certain reports whether the harm is evident enough for the default level.
-	certain func(*orderflow.Trace, orderflow.Sink) bool
+	certain func(*check.Pass, *orderflow.Trace, orderflow.Sink) bool
 	// chooses says that the sink selects entries, so that an arbitrary sort would
 	// only make the selection arbitrary for good.
 	chooses bool
 }
 
-func always(*orderflow.Trace, orderflow.Sink) bool { return true }
-func never(*orderflow.Trace, orderflow.Sink) bool  { return false }
+func always(*check.Pass, *orderflow.Trace, orderflow.Sink) bool { return true }
+func never(*check.Pass, *orderflow.Trace, orderflow.Sink) bool  { return false }
 
 // Taking any one element is an idiom. Taking the first after a sort is not.
-func afterTiedSort(_ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
+func afterTiedSort(_ *check.Pass, _ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
 
 // People and diffs read text files. The order in a file of saved state is of no
 // concern to the program that reads it back.
-func readable(_ *orderflow.Trace, s orderflow.Sink) bool { return !s.Mark.Encoded }
+func readable(_ *check.Pass, _ *orderflow.Trace, s orderflow.Sink) bool { return !s.Mark.Encoded }
+
+// Priorities matter only if one pattern is the start of another.
+func mayOverlap(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
+	l := t.Source.Loop
+	if l == nil || l.ListsDelimitedKeys() {
+		return l == nil
+	}
+	table := pass.Literals.Table(l.MapExpr)
+	if table == nil || len(table.Elts) == 0 {
+		return true
+	}
+	_, overlaps := pass.Literals.Overlap(table, known.Prefix, false)
+	return overlaps
+}
 
 var sinkRules = map[known.Sink]sinkRule{
 	known.Hash:       {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
 	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
 	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
-	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: always, chooses: true},
+	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: mayOverlap, chooses: true},
 	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: readable},
 	known.GoSource:   {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
 	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},
@@ -70,7 +84,7 @@ func leaks(pass *check.Pass) check.Findings {
 			}
 			f := &report.Finding{Rule: rule.name, Level: report.Strict, Pos: s.Pos, End: s.End, Cause: site}
 			// What a test does with order is for flakyassert to judge.
-			if !s.Mark.Doubtful && !t.Func.Decl.ServesTests() && rule.certain(t, s) {
+			if !s.Mark.Doubtful && !t.Func.Decl.ServesTests() && rule.certain(pass, t, s) {
 				f.Level = report.Default
 			}
 			f.Message = fmt.Sprintf("%s %s; %s", check.Subject(t, s.Mark), rule.harm, remedy(rule, s.Mark))

@@ -17,7 +17,7 @@ type Comparison struct {
 	Total        bool         `json:"total,omitempty"`        // only equal elements tie
 	Paths        []place.Path `json:"paths,omitempty"`        // the parts of an element that it compares as they are
 	Ranks        bool         `json:"ranks,omitempty"`        // it compares nothing but numbers, largest first
-	Measures     bool         `json:"measures,omitempty"`     // it compares nothing but lengths, flags and fields named like "weight"
+	Measures     bool         `json:"measures,omitempty"`     // it compares nothing but flags and fields named like "weight"
 	Inconsistent bool         `json:"inconsistent,omitempty"` // each of two elements can come first
 	Unknown      bool         `json:"unknown,omitempty"`      // some of it cannot be read
 }
@@ -83,7 +83,8 @@ func (c comparator) read(element types.Type) *Comparison {
 		if op != nil {
 			tests = append(tests, op)
 		}
-		numbers = numbers && program.IsBasic(x.Type(), types.IsNumeric) && !known.IsTime(x.Type())
+		// Times seldom tie, nor do the lengths of the prefixes that match one text.
+		numbers = numbers && program.IsBasic(x.Type(), types.IsNumeric) && !known.IsTime(x.Type()) && c.f.LenOperand(x) == nil
 		measures, comparisons = measures && c.isMeasure(x), comparisons+1
 		if op == nil || op.Op != token.EQL && op.Op != token.NEQ {
 			firstIsLeft := c.side(x, 0) == 0
@@ -125,8 +126,7 @@ func (c comparator) compared(instr ssa.Instruction) (x, y ssa.Value, ok bool) {
 
 // isMeasure reports whether v is something that many elements have in common.
 func (c comparator) isMeasure(v ssa.Value) bool {
-	return c.f.LenOperand(v) != nil || program.IsBool(v.Type()) ||
-		program.IsBasic(v.Type(), types.IsNumeric) && known.IsMeasure(c.f.Place(v).Path.Last().FieldName())
+	return program.IsBool(v.Type()) || program.IsBasic(v.Type(), types.IsNumeric) && known.IsMeasure(c.f.Place(v).Path.Last().FieldName())
 }
 
 func (c comparator) isCompareMethod(instr ssa.Instruction) bool {

@@ -113,3 +113,10 @@ var marshalMethods = setOf("Marshal", "JSON JSONTo XML YAML TOML Text Binary")
 func IsMarshalMethod(fn *types.Func) bool {
 	return isMethod(fn) && (fn.Name() == "Marshal" || marshalMethods[fn.Name()])
 }
+
+// NamesTemporaryFolder reports whether a function, variable or field of this
+// name gives a folder for temporary files.
+func NamesTemporaryFolder(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "tmpdir") || strings.HasSuffix(name, "tempdir") || name == "os.mkdirtemp"
+}

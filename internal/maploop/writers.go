@@ -3,6 +3,7 @@ package maploop
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -117,4 +118,19 @@ func (l *Loop) ChainedReplacement() *Effect {
 		}
 	}
 	return nil
+}
+
+// ListsDelimitedKeys reports whether the loop lists its keys with a constant
+// after them, as in "{"+k+"}", which keeps one from being the start of another.
+func (l *Loop) ListsDelimitedKeys() bool {
+	return slices.ContainsFunc(l.Listings(), func(listing Listing) bool {
+		return listing.Effect.Value != nil && slices.ContainsFunc(l.Func.Spread(listing.Effect.Value), func(element ssa.Value) bool {
+			if call := l.Func.CallOf(element); call != nil && call.Name == "fmt.Sprintf" {
+				format, _ := stringOf(call.Args[0])
+				return l.IsDistinct(element) && strings.LastIndex(format, "%") < len(format)-len("%s")
+			}
+			sum, ok := element.(*ssa.BinOp)
+			return ok && l.IsDistinct(sum.X) && program.Constant(sum.Y) != nil
+		})
+	})
 }

@@ -91,7 +91,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		if row.Sink == known.Replacer && (c.path != "" || c.mark.State != List) {
 			t.escapes(c.mark, call.Instr.Pos()) // only the order of the pairs sets priorities
 		} else if row.From <= arg && arg <= row.To {
-			c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(f, call)
+			c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(f, call) || row.Sink == known.File && t.isTemporary(call.Args[0], 0)
 			t.sink(row.Sink, call.Instr, c.path, c.mark)
 		} else if known.MapStores[name] {
 			t.escapes(c.mark, call.Instr.Pos())
@@ -141,6 +141,20 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 			known.IsSynchronisation(fn, name)
 	}
 	return true
+}
+
+// isTemporary reports whether a file's name is made from that of a temporary
+// folder. Such a file is the input of a tool, and nobody compares it.
+func (t *tracer) isTemporary(name ssa.Value, depth int) bool {
+	const maxDepth = 3
+	at := t.f.Place(name)
+	call := t.f.CallOf(at.Root)
+	if call == nil || depth > maxDepth {
+		return known.NamesTemporaryFolder(t.prog.GlobalName(at.Root) + string(at.Path))
+	}
+	return known.NamesTemporaryFolder(call.Name) || slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		return slices.ContainsFunc(t.f.Spread(arg), func(part ssa.Value) bool { return t.isTemporary(part, depth+1) })
+	})
 }
 
 func (t *tracer) localCall(call *program.Call, arg int, c carrier) {

@@ -10,6 +10,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -51,6 +52,36 @@ func replacer(m map[string]string) *strings.Replacer {
 		pairs = append(pairs, from, to)
 	}
 	return strings.NewReplacer(pairs...) // want `sets the priorities of a Replacer.*only hide the choice`
+}
+
+// No placeholder is the start of another.
+func expand(m map[string]string) (*strings.Replacer, *strings.Replacer) {
+	var placeholders, entities []string
+	for name, value := range m {
+		placeholders = append(placeholders, "{"+name+"}", value)
+	}
+	for entity, char := range map[string]string{"&lt;": "<", "&gt;": ">"} {
+		entities = append(entities, entity, char)
+	}
+	return strings.NewReplacer(placeholders...), strings.NewReplacer(entities...)
+}
+
+// Only a tool reads the file.
+func toolInput(m map[string]int) error {
+	names := strings.Join(slices.Collect(maps.Keys(m)), "\n")
+	return os.WriteFile(filepath.Join(os.TempDir(), "names"), []byte(names), 0o600)
+}
+
+// The prefixes of one path differ in length.
+func longestPrefix(mounts map[string]int, path string) string {
+	var matches []string
+	for mount := range mounts {
+		if strings.HasPrefix(path, mount) {
+			matches = append(matches, mount)
+		}
+	}
+	slices.SortFunc(matches, func(a, b string) int { return len(b) - len(a) })
+	return matches[0]
 }
 
 func generate(m map[string]int) ([]byte, error) {
