@@ -20,7 +20,7 @@ func TestPageShowsTheExamples(t *testing.T) {
 	for _, m := range linkAndBlock.FindAllStringSubmatch(string(page), -1) {
 		shown[m[1]] = m[2]
 	}
-	for _, host := range strings.Fields("github-actions golangci-lint pre-commit vim vscode") {
+	for host := range strings.FieldsSeq("github-actions golangci-lint pre-commit vim vscode") {
 		files, _ := filepath.Glob("../examples/" + host + "/*")
 		if len(files) == 0 {
 			t.Errorf("no example for %s", host)

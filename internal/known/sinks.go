@@ -36,33 +36,34 @@ type SinkRow struct {
 }
 
 var sinks = map[string]SinkRow{
-	"crypto/ed25519.Sign":          {Hash, 1, 1},
-	"hash/adler32.Checksum":        {Hash, 0, 0},
-	"hash/crc32.Checksum":          {Hash, 0, 0},
-	"hash/crc32.ChecksumIEEE":      {Hash, 0, 0},
-	"hash/crc32.Update":            {Hash, 2, 2},
-	"hash/crc64.Checksum":          {Hash, 0, 0},
-	"hash/maphash.Bytes":           {Hash, 1, 1},
-	"hash/maphash.String":          {Hash, 1, 1},
-	"reflect.DeepEqual":            {Comparison, 0, 1},
-	"bytes.Equal":                  {Comparison, 0, 1},
-	"bytes.Compare":                {Comparison, 0, 1},
-	"slices.Equal":                 {Comparison, 0, 1},
-	"slices.EqualFunc":             {Comparison, 0, 1},
-	"slices.Compare":               {Comparison, 0, 1},
-	"maps.Equal":                   {Comparison, 0, 1},
-	goCmp + ".Equal":               {Comparison, 0, 1},
-	goCmp + ".Diff":                {Comparison, 0, 1},
-	proto + ".Equal":               {Comparison, 0, 1},
-	"strings.NewReplacer":          {Replacer, 0, 0},
-	"os.WriteFile":                 {File, 1, 1},
-	"io/ioutil.WriteFile":          {File, 1, 1},
-	"go/format.Source":             {GoSource, 0, 0},
-	"sync.Map.Load":                {CacheKey, 1, 1},
-	"sync.Map.Store":               {CacheKey, 1, 1},
-	"sync.Map.LoadOrStore":         {CacheKey, 1, 1},
-	k8sEquality + "DeepEqual":      {Comparison, 1, 2},
-	k8sEquality + "DeepDerivative": {Comparison, 1, 2},
+	"crypto/ed25519.Sign":            {Hash, 1, 1},
+	"crypto/ed25519.PrivateKey.Sign": {Hash, 2, 2},
+	"hash/adler32.Checksum":          {Hash, 0, 0},
+	"hash/crc32.Checksum":            {Hash, 0, 0},
+	"hash/crc32.ChecksumIEEE":        {Hash, 0, 0},
+	"hash/crc32.Update":              {Hash, 2, 2},
+	"hash/crc64.Checksum":            {Hash, 0, 0},
+	"hash/maphash.Bytes":             {Hash, 1, 1},
+	"hash/maphash.String":            {Hash, 1, 1},
+	"reflect.DeepEqual":              {Comparison, 0, 1},
+	"bytes.Equal":                    {Comparison, 0, 1},
+	"bytes.Compare":                  {Comparison, 0, 1},
+	"slices.Equal":                   {Comparison, 0, 1},
+	"slices.EqualFunc":               {Comparison, 0, 1},
+	"slices.Compare":                 {Comparison, 0, 1},
+	"maps.Equal":                     {Comparison, 0, 1},
+	goCmp + ".Equal":                 {Comparison, 0, 1},
+	goCmp + ".Diff":                  {Comparison, 0, 1},
+	proto + ".Equal":                 {Comparison, 0, 1},
+	"strings.NewReplacer":            {Replacer, 0, 0},
+	"os.WriteFile":                   {File, 1, 1},
+	"io/ioutil.WriteFile":            {File, 1, 1},
+	"go/format.Source":               {GoSource, 0, 0},
+	"sync.Map.Load":                  {CacheKey, 1, 1},
+	"sync.Map.Store":                 {CacheKey, 1, 1},
+	"sync.Map.LoadOrStore":           {CacheKey, 1, 1},
+	k8sEquality + "DeepEqual":        {Comparison, 1, 2},
+	k8sEquality + "DeepDerivative":   {Comparison, 1, 2},
 
 	"golang.org/x/tools/imports.Process":           {GoSource, 1, 1},
 	"golang.org/x/sync/singleflight.Group.Do":      {CacheKey, 1, 1},
@@ -119,4 +120,10 @@ func IsMarshalMethod(fn *types.Func) bool {
 func NamesTemporaryFolder(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasSuffix(name, "tmpdir") || strings.HasSuffix(name, "tempdir") || name == "os.mkdirtemp"
+}
+
+// IsCryptography reports whether pkg is one of Go's own cryptographic packages.
+// Nearly all their functions lead to a hash, and the tables have those that matter.
+func IsCryptography(pkg *types.Package) bool {
+	return strings.HasPrefix(strings.TrimPrefix(packagePath(pkg), "golang.org/x/"), "crypto/")
 }

@@ -36,7 +36,7 @@ const inside place.Path = "/?"
 // helpers, whose size is limited here in syntax nodes.
 const (
 	maxPassNodes     = 150
-	maxSinkPassNodes = 500
+	maxSinkPassNodes = 500 // of one that calls a sink itself
 	maxPasses        = 6
 )
 
@@ -101,7 +101,7 @@ func (a *Analysis) passesOf(d *program.Decl) []Pass {
 	}
 	a.passes[d] = nil
 	o := d.Outline()
-	if d.Generated || o.Nodes > maxSinkPassNodes {
+	if d.Generated || o.Nodes > maxSinkPassNodes || known.IsCryptography(a.prog.Pkg) {
 		return nil
 	}
 	toSink := a.leadsToSink(d)
@@ -136,6 +136,9 @@ func (a *Analysis) leadsToSink(d *program.Decl) bool {
 	return slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
 		if _, ok := known.SinkOf(callee.Func, callee.Name); ok || strings.HasPrefix(callee.Func.Name(), "Sum") {
 			return true
+		}
+		if d.Outline().Nodes > maxPassNodes {
+			return false
 		}
 		passes := a.imports.Flows(callee.Func).Passes
 		if local := a.prog.Decl(callee.Func); local != nil {

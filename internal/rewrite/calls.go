@@ -12,32 +12,32 @@ import (
 )
 
 // pureFunctions matches, by package, the functions that only compute a result.
-var pureFunctions = map[string]*regexp.Regexp{
-	"":              regexp.MustCompile(`^(append|cap|complex|imag|len|make|max|min|new|real)$`),
-	"bytes":         regexp.MustCompile(`^(Compare|Contains|Equal|Has|Index|Len|To|Trim)`),
-	"cmp":           regexp.MustCompile(`.`),
-	"context":       regexp.MustCompile(`^(Background|Cause|Deadline|Done|TODO|Value)$`),
-	"errors":        regexp.MustCompile(`^(Is|Join|New|Unwrap)$`),
-	"fmt":           regexp.MustCompile(`^(Errorf|Sprint)`),
-	"math":          regexp.MustCompile(`.`),
-	"net/http":      regexp.MustCompile(`^CanonicalHeaderKey$`),
-	"net/textproto": regexp.MustCompile(`^CanonicalMIMEHeaderKey$`),
-	"path":          regexp.MustCompile(`.`),
-	"path/filepath": regexp.MustCompile(`^(Base|Clean|Dir|Ext|FromSlash|IsAbs|Join|Match|Rel|Split|ToSlash)$`),
-	"regexp":        regexp.MustCompile(`^(Find|Match|ReplaceAllString$)`),
-	"slices":        regexp.MustCompile(`^(Clone|Compare|Contains|Equal|Index|Max|Min)$`),
-	"strconv":       regexp.MustCompile(`^(Atoi|Format|Itoa|Parse|Quote|Unquote)`),
-	"strings":       regexp.MustCompile(`^(Co|Cut|Equal|Fields$|Has|Index|Join|LastIndex|Len|Rep|Split|Title|To|Trim)`),
-	"sync":          regexp.MustCompile(`^Load$`),
-	"sync/atomic":   regexp.MustCompile(`^Load`),
-	"time":          regexp.MustCompile(`^(Add|Compare|Before|Equal|Format|IsZero|Now|Since|Sub|Unix|Until|UTC)|^After$|[sS]econds$`),
-	"unicode":       regexp.MustCompile(`.`),
+var pureFunctions = map[string]func() *regexp.Regexp{
+	"":              lazyRegexp(`^(append|cap|complex|imag|len|make|max|min|new|real)$`),
+	"bytes":         lazyRegexp(`^(Compare|Contains|Equal|Has|Index|Len|To|Trim)`),
+	"cmp":           lazyRegexp(`.`),
+	"context":       lazyRegexp(`^(Background|Cause|Deadline|Done|TODO|Value)$`),
+	"errors":        lazyRegexp(`^(Is|Join|New|Unwrap)$`),
+	"fmt":           lazyRegexp(`^(Errorf|Sprint)`),
+	"math":          lazyRegexp(`.`),
+	"net/http":      lazyRegexp(`^CanonicalHeaderKey$`),
+	"net/textproto": lazyRegexp(`^CanonicalMIMEHeaderKey$`),
+	"path":          lazyRegexp(`.`),
+	"path/filepath": lazyRegexp(`^(Base|Clean|Dir|Ext|FromSlash|IsAbs|Join|Match|Rel|Split|ToSlash)$`),
+	"regexp":        lazyRegexp(`^(Find|Match|ReplaceAllString$)`),
+	"slices":        lazyRegexp(`^(Clone|Compare|Contains|Equal|Index|Max|Min)$`),
+	"strconv":       lazyRegexp(`^(Atoi|Format|Itoa|Parse|Quote|Unquote)`),
+	"strings":       lazyRegexp(`^(Co|Cut|Equal|Fields$|Has|Index|Join|LastIndex|Len|Rep|Split|Title|To|Trim)`),
+	"sync":          lazyRegexp(`^Load$`),
+	"sync/atomic":   lazyRegexp(`^Load`),
+	"time":          lazyRegexp(`^(Add|Compare|Before|Equal|Format|IsZero|Now|Since|Sub|Unix|Until|UTC)|^After$|[sS]econds$`),
+	"unicode":       lazyRegexp(`.`),
 }
 
 // isPureCall reports whether call, its operands aside, is known to have no effect.
 func (e *editor) isPureCall(call *ast.CallExpr) bool {
 	pkgPath, name := e.callee(call)
-	if pure := pureFunctions[pkgPath]; e.info.Types[call.Fun].IsType() || pure != nil && pure.MatchString(name) {
+	if pure := pureFunctions[pkgPath]; e.info.Types[call.Fun].IsType() || pure != nil && pure().MatchString(name) {
 		return true
 	}
 	if e.receiver(call) != nil && len(call.Args) == 0 && slices.Contains([]string{"Err", "Error", "String"}, name) {
@@ -94,9 +94,9 @@ func (e *editor) isPure(x ast.Node) bool {
 
 var (
 	// loggerName matches the name of a logging package.
-	loggerName = regexp.MustCompile(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
+	loggerName = lazyRegexp(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
 	// logVerb matches the functions that log and return, and those that build an entry.
-	logVerb = regexp.MustCompile(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
+	logVerb = lazyRegexp(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
 		`|^(V|With\w*|Named|Sugar|Any|Bool|Dur|Duration|Err|Int|Int64|Str|String|Stringer|KObj|KRef)$`)
 )
 
@@ -116,7 +116,7 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 		p := e.path(call.Args[0])
 		return len(p) == 1 && p[0].Name() == "Stderr" && p[0].Pkg().Path() == "os"
 	}
-	if !logVerb.MatchString(name) {
+	if !logVerb().MatchString(name) {
 		return false
 	}
 	fn := typeutil.Callee(e.info, call)
@@ -126,7 +126,7 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 			return true
 		}
 	}
-	return fn.Pkg() != nil && loggerName.MatchString(fn.Pkg().Name())
+	return fn.Pkg() != nil && loggerName().MatchString(fn.Pkg().Name())
 }
 
 // isLogging reports whether n is a statement that only logs.
@@ -146,7 +146,7 @@ func (e *editor) isGetter(call *ast.CallExpr) bool {
 }
 
 // visitorName matches the usual names of a function that calls its argument for each element.
-var visitorName = regexp.MustCompile(`^(?i:all|each|foreach|iter|range|visit|walk)`)
+var visitorName = lazyRegexp(`^(?i:all|each|foreach|iter|range|visit|walk)`)
 
 // isYield reports whether call hands an element to the caller of an iterator,
 // which answers whether it wants more. Going on after a "no" panics.
@@ -162,7 +162,7 @@ func (e *editor) isYield(call *ast.CallExpr) bool {
 				return fn.Type.Results == nil
 			}
 		case *ast.FuncDecl:
-			return callee.Name() == "yield" || fn.Type.Results == nil && visitorName.MatchString(fn.Name.Name)
+			return callee.Name() == "yield" || fn.Type.Results == nil && visitorName().MatchString(fn.Name.Name)
 		}
 	}
 	return false

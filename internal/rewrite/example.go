@@ -5,14 +5,13 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/doc"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 )
 
-var outputWord = regexp.MustCompile(`(?i)output:`)
+var outputWord = lazyRegexp(`(?i)output:`)
 
 // UnorderedOutput lets the lines of an example's output come in any order.
 func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.SuggestedFix, error) {
@@ -36,7 +35,7 @@ func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.Sugg
 	for _, group := range slices.Backward(e.file.Comments) {
 		if within(group.Pos(), example.Body) {
 			start := e.offset(group.Pos())
-			word := outputWord.FindIndex(e.src[start:])
+			word := outputWord().FindIndex(e.src[start:])
 			e.splice(start+word[0], start+word[1], "Unordered output:")
 			break
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -170,7 +171,7 @@ func (e *editor) typeText(t types.Type, pos token.Pos) string {
 		return ""
 	})
 	if !e.goAtLeast("go1.18") {
-		text = anyWord.ReplaceAllString(text, "${1}interface{}")
+		text = anyWord().ReplaceAllString(text, "${1}interface{}")
 	}
 	if tv, err := types.Eval(e.pass.Fset, e.pass.Pkg, pos, text); err != nil || !tv.IsType() || !types.Identical(tv.Type, t) {
 		e.decline("the type " + text + " cannot be named here")
@@ -178,4 +179,10 @@ func (e *editor) typeText(t types.Type, pos token.Pos) string {
 	return text
 }
 
-var anyWord = regexp.MustCompile(`(^|[^\w.])any\b`)
+var anyWord = lazyRegexp(`(^|[^\w.])any\b`)
+
+// lazyRegexp compiles a pattern on first use. A process is started for every
+// package that is analysed, and few of them make a fix.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,7 +20,7 @@ func (l *loop) keyOperand(x *ast.BinaryExpr) (varying, fixed ast.Expr, ok bool) 
 }
 
 // plainFormat matches a format whose verbs print strings and integers in full.
-var plainFormat = regexp.MustCompile(`^([^%]|%[sdv])*$`)
+var plainFormat = lazyRegexp(`^([^%]|%[sdv])*$`)
 
 // isOneToOne reports whether x is sure to differ for different keys.
 func (l *loop) isOneToOne(x ast.Expr) bool {
@@ -40,7 +39,7 @@ func (l *loop) isOneToOne(x ast.Expr) bool {
 			return false
 		}
 		varying := slices.DeleteFunc(slices.Clone(x.Args), l.invariant)
-		if len(varying) != 1 || !plainFormat.MatchString(constant.StringVal(l.info.Types[x.Args[0]].Value)) {
+		if len(varying) != 1 || !plainFormat().MatchString(constant.StringVal(l.info.Types[x.Args[0]].Value)) {
 			return false
 		}
 		_, noMethods := l.info.TypeOf(varying[0]).(*types.Basic)

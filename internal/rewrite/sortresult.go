@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -45,7 +44,7 @@ func SortResult(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix
 }
 
 // listingName matches the usual names of a function that lists a collection.
-var listingName = regexp.MustCompile(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
+var listingName = lazyRegexp(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
 
 // listsElements reports whether call gives the keys or values of one map or set, in
 // a new slice or an iterator. Anything else may be shared, or ordered in part:
@@ -59,7 +58,7 @@ func (e *editor) listsElements(call *ast.CallExpr) bool {
 		operands = append([]ast.Expr{recv}, operands...)
 	}
 	elem := elementOf(e.info.TypeOf(call))
-	if _, name := e.callee(call); elem == nil || len(operands) != 1 || !listingName.MatchString(name) {
+	if _, name := e.callee(call); elem == nil || len(operands) != 1 || !listingName().MatchString(name) {
 		return false
 	}
 	t := e.info.TypeOf(operands[0])

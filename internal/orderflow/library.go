@@ -1,0 +1,127 @@
+package orderflow
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/program"
+)
+
+func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
+	switch call.Builtin {
+	case "append":
+		if c.path.IsIndex() {
+			_, rest := c.path.First()
+			c.path = place.AnyElement + rest
+		}
+		c.mark.Mixed = c.mark.Mixed || c.mark.State == List && c.path == "" && !t.isEmptyList(call.Args[1-arg])
+		t.mark(call.Result(0), c.path, c.mark)
+	case "copy":
+		if arg == 1 {
+			t.add(t.f.Place(call.Args[0]).Join(c.path), c.mark, call.Instr)
+		}
+	case "len":
+		if c.mark.State == Partial && c.mark.View == Whole && c.path == "" {
+			c.mark.View = Length
+			t.mark(call.Result(0), "", c.mark)
+		}
+	case "delete":
+		if arg == 1 {
+			t.sink(known.CacheKey, call.Instr, c.path, c.mark)
+		}
+	}
+}
+
+// spelled returns the mark of a text in which fn spells out a marked value.
+func spelled(fn *types.Func, mark Mark) Mark {
+	if mark.State.IsOrder() {
+		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied, Encoded: mark.Encoded || known.Encodes(fn)}
+	}
+	return mark
+}
+
+// knownCall handles the functions that package known describes, and reports
+// whether call is of one.
+func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
+	f, fn, name := t.f, call.Callee, call.Name
+	if row, ok := known.SinkOf(fn, name); ok {
+		t.sinkCall(call, row, arg, c)
+		return true
+	}
+	if row, ok := known.Sorts[name]; ok {
+		mark, left := c.mark, true
+		if row.Copy && mark.State == List && c.path == "" {
+			mark, left = t.sorted(mark, effect.ComparisonOf(f, call, row), call.Instr)
+		}
+		if row.Copy && left && arg == 0 {
+			t.mark(call.Result(0), c.path, mark)
+		}
+		return true
+	}
+	if writer, ok := known.WritesTo(fn, name); ok {
+		if arg != writer {
+			mark := spelled(fn, c.mark)
+			// A template may leave the list out, or go through it only to pick from it.
+			mark.Doubtful = mark.Doubtful || known.Templates[name]
+			t.add(f.Place(call.Args[writer]), mark, call.Instr)
+		}
+		return true
+	}
+	_, lists := known.Listings[name]
+	switch {
+	case known.Prints[name]:
+		mark := spelled(fn, c.mark)
+		mark.Lines = c.mark.Lines
+		t.add(t.prog.Global(known.Stdout), mark, call.Instr)
+	case known.Renders(name):
+		t.mark(call.Result(0), "", spelled(fn, c.mark))
+	case known.IsCopy(fn, name), lists && (c.mark.State == Partial || c.path.IsIndex()):
+		t.mark(call.Result(0), c.path, c.mark)
+	case known.Splits[name]:
+		if c.mark.State == Text {
+			t.mark(call.Result(0), "", Mark{State: List, Doubtful: true})
+		}
+	case known.OrderBlind[name]:
+		if c.mark.State == Partial && program.IsBool(call.Instr.Value().Type()) {
+			c.mark.View = Presence
+			t.mark(call.Result(0), "", c.mark)
+		}
+	default:
+		return known.IsLog(fn) || known.InAssertionLibrary(fn) || known.NeverReturns(fn) || known.Resets[name] ||
+			known.IsSynchronisation(fn, name)
+	}
+	return true
+}
+
+func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carrier) {
+	switch {
+	case row.Sink == known.Replacer && (c.path != "" || c.mark.State != List):
+		t.escapes(c.mark, call.Instr.Pos()) // only the order of the pairs sets priorities
+	case row.From <= arg && arg <= row.To:
+		harmless := assertion.IsLenient(t.f, call) || row.Sink == known.File && t.isTemporary(call.Args[0], 0)
+		c.mark.Doubtful = c.mark.Doubtful || harmless
+		t.sink(row.Sink, call.Instr, c.path, c.mark)
+	case known.MapStores[call.Name]:
+		t.escapes(c.mark, call.Instr.Pos())
+	}
+}
+
+// isTemporary reports whether a file's name is made from that of a temporary
+// folder. Such a file is the input of a tool, and nobody compares it.
+func (t *tracer) isTemporary(name ssa.Value, depth int) bool {
+	const maxDepth = 3
+	at := t.f.Place(name)
+	call := t.f.CallOf(at.Root)
+	if call == nil || depth > maxDepth {
+		return known.NamesTemporaryFolder(t.prog.GlobalName(at.Root) + string(at.Path))
+	}
+	return known.NamesTemporaryFolder(call.Name) || slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		return slices.ContainsFunc(t.f.Spread(arg), func(part ssa.Value) bool { return t.isTemporary(part, depth+1) })
+	})
+}
