@@ -9,7 +9,11 @@ import (
 // Verdicts returns an exit that can answer yes and one, perhaps the same, that
 // another entry can take to answer no. It returns nil if there are none.
 func (l *Loop) Verdicts() (yes, no *Exit) {
-	exits := slices.DeleteFunc(l.DecidingExits(), func(x *Exit) bool { return !x.Returns || x.IsLookup() && l.CanRepeat() })
+	// The false that a failure leads to is no answer about the entry.
+	failed := func(c program.Cond) bool { return failedError(l.Func, c) != nil }
+	exits := slices.DeleteFunc(l.DecidingExits(), func(x *Exit) bool {
+		return !x.Returns || (x.IsLookup() || x.Always(failed)) && l.CanRepeat()
+	})
 	if len(exits) == 0 {
 		return nil, nil
 	}

@@ -186,6 +186,10 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		plant(tr)
 		t.Func, t.Flow = f, *tr.run()
 		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
+		for i, s := range t.Sinks {
+			// The other list may be the reply to a request that was made in the same order.
+			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Pairing && tr.requests
+		}
 		if len(t.Outputs) > 0 || len(t.Sinks) > 0 || t.Escapes {
 			traces = append(traces, t)
 		}

@@ -90,6 +90,7 @@ func (t *tracer) isWorthEntering(d *program.Decl, c carrier) bool {
 }
 
 func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
+	t.requests = t.requests || c.mark.State == List && !call.ForEffect()
 	if call.Callee == nil {
 		if !slices.ContainsFunc(t.effects.Of(t.f, call.Instr), func(e effect.Effect) bool { return e.Op == effect.Log }) {
 			t.escapes(c.mark, call.Instr.Pos())
@@ -157,8 +158,10 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 				s.Via = program.FuncName(call.Callee)
 			}
 		}
-		// An object that indexes a list of its own usually keeps it as a set or a queue.
-		if s.Kind.IsPositional() && c.path != "" {
+		// An object that indexes a list of its own usually keeps it as a set or a
+		// queue, and deep inside an object little is left of the connection.
+		const maxDepthInObject = 3
+		if s.depth++; c.path != "" && (s.Kind.IsPositional() || s.depth > maxDepthInObject) {
 			s.Mark.Doubtful = true
 		}
 		if s.Kind == known.Comparison && t.f.Decl.InTest {

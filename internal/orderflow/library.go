@@ -33,7 +33,7 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 		}
 	case "delete":
 		if arg == 1 {
-			t.sink(known.CacheKey, call.Instr, c.path, c.mark)
+			t.key(call.Instr, c)
 		}
 	}
 }
@@ -103,6 +103,8 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	switch {
 	case row.Sink == known.Replacer && (c.path != "" || c.mark.State != List):
 		t.escapes(c.mark, call.Instr.Pos()) // only the order of the pairs sets priorities
+	case row.Sink == known.CacheKey && arg == row.From:
+		t.key(call.Instr, c)
 	case row.From <= arg && arg <= row.To:
 		harmless := assertion.IsLenient(t.f, call) || row.Sink == known.File && t.isTemporary(call.Args[0], 0)
 		c.mark.Doubtful = c.mark.Doubtful || harmless

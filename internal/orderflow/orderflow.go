@@ -140,6 +140,8 @@ type Sink struct {
 	Inner     token.Pos            `json:"-"` // the use itself, if Pos is a call that leads to it
 	Via       string               `json:"-"` // the function that is called at Pos
 	Assertion *assertion.Assertion `json:"-"`
+
+	depth int // how many calls lie between Pos and Inner
 }
 
 // A Flow is where a mark goes within one function and its callees.

@@ -37,6 +37,7 @@ type tracer struct {
 	seen     map[seed]bool
 	pending  []seed
 	pairings []pairing
+	requests bool // a marked list is given to another package or a function value, for a result
 	flow     Flow
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -50,6 +51,10 @@ func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
 
 func (t *tracer) transfer(c carrier) {
 	f := t.f
+	// Places ignore type assertions, so a list can be mistaken for what another case holds.
+	if c.mark.State == List && program.IsBasic(c.Operand.Type(), types.IsOrdered|types.IsBoolean) {
+		return
+	}
 	if f.Decl.InTest {
 		if a := assertion.Of(f, c.Instr, c.Operand); a != nil {
 			t.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
@@ -68,7 +73,7 @@ func (t *tracer) transfer(c carrier) {
 			t.add(f.Place(instr.Map).Join(f.Step(instr.Key)+c.path), c.mark, instr)
 		}
 		if instr.Key == c.Operand {
-			t.sink(known.CacheKey, instr, c.path, c.mark)
+			t.key(instr, c)
 		}
 	case *ssa.Lookup:
 		t.lookup(instr, c)
@@ -125,9 +130,18 @@ func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
 	}
 }
 
+// key records a sink if the key is compared by its contents, unlike a pointer.
+func (t *tracer) key(instr ssa.Instruction, c carrier) {
+	if _, pointer := program.Core(t.f.Source(c.Operand).Type()).(*types.Pointer); pointer || c.mark.State == List && c.path != "" {
+		t.escapes(c.mark, instr.Pos()) // a key can hold a list only behind a pointer
+		return
+	}
+	t.sink(known.CacheKey, instr, c.path, c.mark)
+}
+
 func (t *tracer) lookup(instr *ssa.Lookup, c carrier) {
 	if instr.Index == c.Operand {
-		t.sink(known.CacheKey, instr, c.path, c.mark)
+		t.key(instr, c)
 	}
 	if instr.X != c.Operand || c.mark.State != Partial || c.path != "" || !instr.CommaOk {
 		return

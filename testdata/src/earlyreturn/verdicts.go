@@ -89,3 +89,16 @@ func soleEntry(rules map[string]rule) bool {
 	}
 	return false
 }
+
+// It gives up when the job has failed, whichever source it was trying.
+func copyFromAny(sources map[string]func() bool, failure func() error) bool {
+	for _, copyFrom := range sources {
+		if copyFrom() {
+			return true
+		}
+		if failure() != nil {
+			return false
+		}
+	}
+	return false
+}

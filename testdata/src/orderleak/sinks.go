@@ -3,6 +3,7 @@ package orderleak
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -179,4 +180,48 @@ func batches(m map[string]int, use func([]string)) {
 	for names := slices.Collect(maps.Keys(m)); len(names) > 10; names = names[10:] {
 		use(names[:10])
 	}
+}
+
+type table struct{ columns []string }
+
+func (t *table) row(m map[string]int) map[string]int {
+	cells, row := slices.Collect(maps.Values(m)), map[string]int{}
+	for i, column := range t.columns {
+		row[column] = cells[i] // want `is paired by position with a list in another order`
+	}
+	return row
+}
+
+type reply struct{ values []int }
+
+// The reply is in the order of the request.
+func fetchAll(m map[string]int, fetch func([]string) reply) {
+	keys := slices.Collect(maps.Keys(m))
+	r := fetch(keys)
+	for i, value := range r.values {
+		m[keys[i]] = value
+	}
+}
+
+// The list is within another case of the switch.
+func otherCase(m map[string]int, seen map[string]bool) {
+	var filter any = []any{slices.Collect(maps.Keys(m))}
+	if names, ok := filter.([]string); ok {
+		for _, name := range names {
+			seen[name] = true
+		}
+	}
+}
+
+func pointerKey(m map[string]int, seen map[*node]bool) {
+	seen[&node{slices.Collect(maps.Keys(m))}] = true
+}
+
+func saveBinary(m map[string]uint64) error {
+	var data []byte
+	for name, n := range m {
+		data = binary.AppendUvarint(data, n)
+		data = append(data, name...)
+	}
+	return os.WriteFile("state", data, 0o600)
 }
