@@ -189,6 +189,8 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		for i, s := range t.Sinks {
 			// The other list may be the reply to a request that was made in the same order.
 			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Pairing && tr.requests
+			// A later loop that may add to the list may also not run, which leaves both marks.
+			t.Sinks[i].Mark.Mixed = slices.ContainsFunc(t.Sinks, func(other Sink) bool { return other.Pos == s.Pos && other.Mark.Mixed })
 		}
 		if len(t.Outputs) > 0 || len(t.Sinks) > 0 || t.Escapes {
 			traces = append(traces, t)

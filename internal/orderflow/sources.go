@@ -101,7 +101,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l, listing.Effect)}
+		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l.Func, listing.Effect)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }
@@ -146,14 +146,11 @@ func (t *tracer) plantEffect(l *maploop.Loop, e *maploop.Effect, at place.Place,
 	}
 }
 
-// writesBinary reports whether e adds to what an encoder writes to, or adds
-// bytes that no string has gone into.
-func writesBinary(l *maploop.Loop, e *maploop.Effect) bool {
-	f := l.Func
-	if slices.ContainsFunc(l.Effects, func(peer *maploop.Effect) bool {
-		instr, ok := peer.Instr.(*ssa.Call)
-		return ok && peer.Slot == e.Slot && f.Call(instr).Callee != nil && known.Encodes(f.Call(instr).Callee)
-	}) {
+// writesBinary reports whether e goes through an encoder, is in a function that
+// uses encoding/binary, or adds bytes that no string has gone into.
+func writesBinary(f *program.Func, e *maploop.Effect) bool {
+	if instr, ok := e.Instr.(*ssa.Call); ok && f.Call(instr).Callee != nil && known.Encodes(f.Call(instr).Callee) ||
+		slices.ContainsFunc(f.Decl.Outline().Callees, func(callee program.Callee) bool { return known.IsBinary(callee.Func) }) {
 		return true
 	}
 	isString := func(v ssa.Value) bool {

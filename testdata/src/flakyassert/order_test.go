@@ -63,6 +63,12 @@ func TestTwoSources(t *testing.T) {
 
 var fill = func(s *store.Store, k string) { s.Put(k, 0) }
 
+// Each loop lists one of the two entries.
+func TestTwoLoops(t *testing.T) {
+	s := &store.Store{Items: map[string]int{"a": -1, "b": 1}}
+	assert.Equal(t, []string{"a", "b"}, s.BySign())
+}
+
 func TestText(t *testing.T) {
 	s := &store.Store{Items: map[string]int{"a": 1, "b": 2}}
 	assert.Equal(t, "a;b", s.Describe()) // want `expected in one order`

@@ -78,6 +78,20 @@ func (s *Store) Pop() (n int, ok bool) {
 	return 0, false
 }
 
+func (s *Store) BySign() (names []string) {
+	for k, n := range s.Items {
+		if n < 0 {
+			names = append(names, k)
+		}
+	}
+	for k, n := range s.Items {
+		if n >= 0 {
+			names = append(names, k)
+		}
+	}
+	return names
+}
+
 func Vendor(devices map[string]int) string {
 	for name := range devices {
 		if strings.HasPrefix(name, "acme") {
