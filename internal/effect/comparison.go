@@ -131,7 +131,7 @@ func (c comparator) isMeasure(v ssa.Value) bool {
 
 func (c comparator) isCompareMethod(instr ssa.Instruction) bool {
 	callee := c.f.Call(instr.(*ssa.Call)).Callee
-	return callee != nil && (callee.Name() == "Compare" || callee.Name() == "Cmp")
+	return callee != nil && known.IsThreeWay(callee)
 }
 
 // part returns which element, 0 or 1, v is a part of, and the path to it. The

@@ -92,6 +92,10 @@ func IsEquality(fn *types.Func) bool {
 	return strings.Contains(strings.ToLower(name), "equal") || startsWithWord(name, "same", "isSame", "identical")
 }
 
+// IsThreeWay reports whether fn, by its name, compares two things and gives 0
+// only if they are equal.
+func IsThreeWay(fn *types.Func) bool { return fn.Name() == "Compare" || fn.Name() == "Cmp" }
+
 // IsMembership reports whether fn, by its name, looks something up in a
 // collection. The functions in Patterns do not.
 func IsMembership(fn *types.Func, name string) bool {

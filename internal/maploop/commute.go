@@ -227,11 +227,7 @@ func (e *Effect) initialises() bool {
 // skipsRepeat matches the test in if !seen[x] { seen[x] = true; use(x) }.
 func (e *Effect) skipsRepeat(c program.Cond) bool {
 	l, f := e.loop, e.loop.Func
-	tested := f.Source(c.Value)
-	if extract, ok := tested.(*ssa.Extract); ok {
-		tested = extract.Tuple
-	}
-	lookup, ok := tested.(*ssa.Lookup)
+	lookup, ok := f.Producer(c.Value).(*ssa.Lookup)
 	if !ok || c.True || !slices.ContainsFunc(l.Effects, func(mark *Effect) bool {
 		return mark.Op == effect.Insert && mark.Fold == effect.Constant && mark.Slot == f.Place(lookup) && mark.Block == e.Block &&
 			len(mark.peers()) == 1

@@ -110,8 +110,7 @@ func (l *Loop) Identifies(c program.Cond) bool {
 	f := l.Func
 	if r, ok := c.Relation(); ok {
 		if compare := f.CallOf(r.X); compare != nil && compare.Callee != nil && program.IsInt(r.Y, 0) {
-			name := compare.Callee.Name()
-			return r.Op == token.EQL && (name == "Compare" || name == "Cmp")
+			return r.Op == token.EQL && known.IsThreeWay(compare.Callee)
 		}
 		if program.IsNil(r.Y) {
 			return r.Op == token.NEQ && l.looksUp(r.X)
@@ -138,11 +137,7 @@ func (l *Loop) Identifies(c program.Cond) bool {
 
 // looksUp matches v.members[id], a lookup of something fixed within the entry.
 func (l *Loop) looksUp(v ssa.Value) bool {
-	v = l.Func.Source(v)
-	if extract, ok := v.(*ssa.Extract); ok {
-		v = extract.Tuple
-	}
-	lookup, ok := v.(*ssa.Lookup)
+	lookup, ok := l.Func.Producer(v).(*ssa.Lookup)
 	return ok && l.Dependence(lookup.X).OnEntry() && !l.Dependence(lookup.Index).OnEntry()
 }
 

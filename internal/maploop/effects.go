@@ -1,6 +1,7 @@
 package maploop
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -218,7 +219,7 @@ func (l *Loop) describeEffects() {
 			e.Fold, e.Operator = effect.Extremum, r.Op
 		} else if from, ok := e.flagTested(); ok {
 			// ok = ok && f(v) can only ever change ok to false.
-			e.Fold, e.Literal = effect.Constant, map[bool]string{true: "false:bool", false: "true:bool"}[from]
+			e.Fold, e.Literal = effect.Constant, ssa.NewConst(constant.MakeBool(!from), types.Typ[types.Bool]).Name()
 		}
 	}
 }
@@ -240,7 +241,12 @@ func (e *Effect) Beats() (program.Relation, bool) {
 			r = r.Mirror()
 		}
 		if ok && e.isOld(r.Y) && sameExpression(f, r.X, e.Value) {
-			r.Op = map[token.Token]token.Token{token.LSS: token.LSS, token.LEQ: token.LSS, token.GTR: token.GTR, token.GEQ: token.GTR}[r.Op]
+			switch r.Op {
+			case token.LEQ:
+				r.Op = token.LSS
+			case token.GEQ:
+				r.Op = token.GTR
+			}
 			return r, true
 		}
 	}

@@ -1,7 +1,6 @@
 package maploop
 
 import (
-	"go/constant"
 	"go/token"
 	"slices"
 	"strings"
@@ -22,17 +21,10 @@ func (e *Effect) isFilteredOut() bool {
 	if !ok || e.Op != effect.Insert || sum.Op != token.ADD || !l.IsKey(sum.Y) || len(l.NewKeys()) > 1 {
 		return false
 	}
-	prefix, ok := stringOf(sum.X)
+	prefix, ok := program.String(sum.X)
 	rejects := func(c program.Cond) bool { return rejectsPrefix(l.Func, c, l.IsKey, prefix, 0) }
 	return ok && !slices.ContainsFunc(l.Effects, func(other *Effect) bool { return other.Op != effect.Log && !other.Always(rejects) }) &&
 		!slices.ContainsFunc(l.Exits, func(x *Exit) bool { return !x.Always(rejects) })
-}
-
-func stringOf(v ssa.Value) (string, bool) {
-	if c := program.Constant(v); c != nil && c.Kind() == constant.String {
-		return constant.StringVal(c), true
-	}
-	return "", false
 }
 
 // rejectsPrefix reports whether c fails for every key that starts with prefix.
@@ -42,7 +34,7 @@ func rejectsPrefix(f *program.Func, c program.Cond, isKey func(ssa.Value) bool, 
 		return ok && literal != c.True
 	}
 	if r, ok := c.Relation(); ok {
-		text, isText := stringOf(r.Y)
+		text, isText := program.String(r.Y)
 		return r.Op == token.EQL && isKey(r.X) && isText && !strings.HasPrefix(text, prefix)
 	}
 	// Each way of coming to the value has to be out of the question.
@@ -69,7 +61,7 @@ func rejectsPrefix(f *program.Func, c program.Cond, isKey func(ssa.Value) bool, 
 		return false
 	}
 	if call.Name == "strings.HasPrefix" {
-		text, ok := stringOf(call.Args[1])
+		text, ok := program.String(call.Args[1])
 		if c.True {
 			return ok && isKey(call.Args[0]) && !strings.HasPrefix(prefix, text) && !strings.HasPrefix(text, prefix)
 		}

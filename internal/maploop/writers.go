@@ -126,7 +126,7 @@ func (l *Loop) ListsDelimitedKeys() bool {
 	return slices.ContainsFunc(l.Listings(), func(listing Listing) bool {
 		return listing.Effect.Value != nil && slices.ContainsFunc(l.Func.Spread(listing.Effect.Value), func(element ssa.Value) bool {
 			if call := l.Func.CallOf(element); call != nil && call.Name == "fmt.Sprintf" {
-				format, _ := stringOf(call.Args[0])
+				format, _ := program.String(call.Args[0])
 				return l.IsDistinct(element) && strings.LastIndex(format, "%") < len(format)-len("%s")
 			}
 			sum, ok := element.(*ssa.BinOp)

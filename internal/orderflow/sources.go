@@ -1,7 +1,6 @@
 package orderflow
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -169,8 +168,8 @@ func printsLine(f *program.Func, instr ssa.Instruction) bool {
 	case "fmt.Println":
 		return true
 	case "fmt.Printf":
-		format := program.Constant(call.Args[0])
-		return format != nil && strings.HasSuffix(constant.StringVal(format), "\n")
+		format, _ := program.String(call.Args[0])
+		return strings.HasSuffix(format, "\n")
 	}
 	return false
 }

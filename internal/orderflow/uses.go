@@ -2,7 +2,6 @@ package orderflow
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -190,8 +189,8 @@ func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 }
 
 func isEmptyString(v ssa.Value) bool {
-	c := program.Constant(v)
-	return c != nil && c.Kind() == constant.String && constant.StringVal(c) == ""
+	text, ok := program.String(v)
+	return ok && text == ""
 }
 
 // sink records that instr is sensitive to the order that it is given.

@@ -43,14 +43,7 @@ func (f *Func) Call(instr ssa.CallInstruction) *Call {
 
 // CallOf returns the call whose result, or one of whose results, v is, or nil.
 func (f *Func) CallOf(v ssa.Value) *Call {
-	if v == nil {
-		return nil
-	}
-	v = f.Source(v)
-	if extract, ok := v.(*ssa.Extract); ok {
-		v = extract.Tuple
-	}
-	if instr, ok := v.(*ssa.Call); ok {
+	if instr, ok := f.Producer(v).(*ssa.Call); ok {
 		return f.Call(instr)
 	}
 	return nil

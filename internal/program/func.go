@@ -203,6 +203,16 @@ func (f *Func) Source(v ssa.Value) ssa.Value {
 	return v
 }
 
+// Producer is like Source, but for one of several results it returns the
+// instruction that gives them all.
+func (f *Func) Producer(v ssa.Value) ssa.Value {
+	v = f.Source(v)
+	if extract, ok := v.(*ssa.Extract); ok {
+		return extract.Tuple
+	}
+	return v
+}
+
 // storeSeenBy returns the store to a local variable whose value load reads, or nil.
 func (f *Func) storeSeenBy(load *ssa.UnOp) *ssa.Store {
 	if load.Op != token.MUL {

@@ -305,6 +305,14 @@ func Bool(v ssa.Value) (value, ok bool) {
 	return false, false
 }
 
+// String returns the value of v if it is a string constant.
+func String(v ssa.Value) (string, bool) {
+	if c := Constant(v); c != nil && c.Kind() == constant.String {
+		return constant.StringVal(c), true
+	}
+	return "", false
+}
+
 // IsNil reports whether v is the constant nil.
 func IsNil(v ssa.Value) bool {
 	c, ok := v.(*ssa.Const)
