@@ -66,8 +66,10 @@ func chainedReplacement(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		// With the clash in view, which should come first is the author's choice.
 		check.Relate(f, clash.First.Pos(), "this replacement")
 		check.Relate(f, clash.Second.Pos(), "changes what this one finds")
-	} else {
+	} else if pass.Literals.IsGiven(l.MapExpr) {
 		check.OfferSortedKeys(pass, f, l)
+	} else {
+		return nil // whoever wrote the table knew how it would be used
 	}
 	return check.Relate(f, replace.Pos(), "text rewritten here")
 }

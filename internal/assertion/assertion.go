@@ -127,7 +127,7 @@ func IsLenient(f *program.Func, call *program.Call) bool {
 // readComparison matches if got != want { t.Error(...) } and assert.True(t, got == want).
 func (a *Assertion) readComparison(op *ssa.BinOp, operand ssa.Value) {
 	truth, ok := demanded(a.Func, op)
-	if !ok || op.Op != token.EQL && op.Op != token.NEQ || hasAlternative(a.Func, op) {
+	if !ok || op.Op != token.EQL && op.Op != token.NEQ {
 		return
 	}
 	for n := range ast.Preorder(a.Func.Decl.Syntax) {
@@ -148,20 +148,6 @@ func (a *Assertion) readComparison(op *ssa.BinOp, operand ssa.Value) {
 	}
 }
 
-// hasAlternative matches the second test in if got != a && got != b.
-func hasAlternative(f *program.Func, op *ssa.BinOp) bool {
-	preds := op.Block().Preds
-	if len(preds) != 1 || !slices.ContainsFunc(preds[0].Succs, func(succ *ssa.BasicBlock) bool { return slices.Contains(op.Block().Succs, succ) }) {
-		return false
-	}
-	first, _ := f.Edge(preds[0], op.Block())
-	r, ok := first.Relation()
-	if !ok || r.Op != token.NEQ || program.IsNil(r.Y) {
-		return false
-	}
-	return f.Place(r.X) == f.Place(op.X) || f.Place(r.Y) == f.Place(op.Y)
-}
-
 // demandsEquality reports whether the test fails unless the comparison that
 // call makes finds no difference.
 func demandsEquality(f *program.Func, call *program.Call) bool {
@@ -173,6 +159,12 @@ func demandsEquality(f *program.Func, call *program.Call) bool {
 		a := Of(f, use.Instr, use.Operand)
 		return a != nil && (a.Claim == known.Equals || a.Claim == known.IsEmpty)
 	})
+}
+
+// IsDemanded reports whether the test fails unless the boolean v has one value.
+func IsDemanded(f *program.Func, v ssa.Value) bool {
+	_, ok := demanded(f, v)
+	return ok
 }
 
 // demanded returns the value that the boolean v must have for the test to pass.

@@ -211,6 +211,11 @@ var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")
 // Templates holds the writers that spell out only what a template asks for.
 var Templates = setOf("text/template.Template.", "Execute ExecuteTemplate")
 
+// IsIdentifier reports whether a field of this name tells the elements of a list apart.
+func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] }
+
+var identifiers = setOf("", "id uid uuid")
+
 // IsMeasure reports whether a number by this name rates things, and so can be
 // the same for several, unlike an ID, an index or a time.
 func IsMeasure(name string) bool {

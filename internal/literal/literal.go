@@ -185,6 +185,15 @@ func (r *Reader) Table(e ast.Expr) *ast.CompositeLit {
 	return nil
 }
 
+// IsGiven reports whether e can be whatever another package passes in, or sets
+// in a field.
+func (r *Reader) IsGiven(e ast.Expr) bool {
+	return slices.ContainsFunc(r.Values(e, ""), func(value Value) bool {
+		v := r.prog.Var(value.Expr)
+		return r.prog.IsParam(value.Expr) || v != nil && v.IsField() && v.Exported()
+	})
+}
+
 // Constant returns the value of e if it is a constant, or nil.
 func (r *Reader) Constant(e ast.Expr) constant.Value { return r.prog.Info.Types[e].Value }
 

@@ -22,6 +22,8 @@ type Listing struct {
 	Text   bool
 	// Element is what each iteration adds to the list, if that is one known value.
 	Element ssa.Value
+	// Spreads says that one iteration can add any number of elements.
+	Spreads bool
 	// Doubtful says that it may have one element, or be kept sorted.
 	Doubtful bool
 }
@@ -74,8 +76,19 @@ func (e *Effect) listing() (Listing, bool) {
 	}
 	listing.Doubtful = listing.Doubtful || e.Pinned || e.Always(l.Identifies) || !listing.At.Path.IsDefinite() && e.Uses().OnEntry() &&
 		(e.Key == nil || e.Value == nil)
+	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))
 	listing.At.Path = listing.At.Path.General()
 	return listing, true
+}
+
+// recurs reports whether one iteration can go on from e to add to the same list
+// again, in an inner loop or further down.
+func (e *Effect) recurs(peers []*Effect) bool {
+	return slices.ContainsFunc(peers, func(peer *Effect) bool {
+		return peer.Fold == e.Fold && (peer != e && peer.Block == e.Block || slices.ContainsFunc(successors(e.Block), func(next *ssa.BasicBlock) bool {
+			return next != e.loop.header && e.loop.Leads(next, peer.Block)
+		}))
+	})
 }
 
 func (e *Effect) restarts() bool { return e.Fold == effect.Replace || e.Fold == effect.Constant }

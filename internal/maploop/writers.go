@@ -2,6 +2,7 @@ package maploop
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -28,13 +29,12 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
 			continue
 		}
-		// Counts and weights tie. Times seldom do, nor does what is made from the key.
-		if known.IsTime(score.Value.Type()) || l.Dependence(score.Value)&OnValue == 0 || l.IsDistinct(score.Value) {
+		if !l.canTie(score.Value) || score.meetsThreshold() {
 			continue
 		}
 		for _, winner := range l.Effects {
 			if winner == score || winner.Block != score.Block || winner.Op != effect.Assign || winner.PerEntry ||
-				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() || score.meetsThreshold() {
+				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() {
 				continue
 			}
 			breaksTies := slices.ContainsFunc(l.Effects, func(e *Effect) bool {
@@ -55,6 +55,15 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 	return Contest{}, false
 }
 
+// canTie reports whether two entries are likely to have the same score. Counts
+// and weights do. Times, indexes and IDs seldom do, nor does what is made from the key.
+func (l *Loop) canTie(score ssa.Value) bool {
+	if field := l.Func.Place(score).Path.Last().FieldName(); field != "" && !known.IsMeasure(field) {
+		return false
+	}
+	return !known.IsTime(score.Type()) && l.Dependence(score)&OnValue != 0 && !l.IsDistinct(score)
+}
+
 // isEvicted reports whether the key that e keeps is deleted from the map
 // afterwards. Any of the least useful entries of a cache may go.
 func (e *Effect) isEvicted() bool {
@@ -65,16 +74,24 @@ func (e *Effect) isEvicted() bool {
 	})
 }
 
-// meetsThreshold reports whether the best score is held against a limit after
-// the loop. That is a vote with a quorum, which two entries cannot both reach.
+// meetsThreshold reports whether a score is held against a limit, or the best one
+// is returned, so that the caller can do that. This is a vote with a quorum,
+// which two entries cannot both reach.
 func (e *Effect) meetsThreshold() bool {
-	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
-		test, ok := use.Instr.(*ssa.BinOp)
-		if !ok {
-			return false
+	l := e.loop
+	scores := slices.DeleteFunc(slices.Clone(l.Func.Uses(l.Map.Root)), func(use program.Use) bool {
+		return use.Path == l.Map.Path || !l.Map.Holds(place.Place{Root: l.Map.Root, Path: use.Path})
+	})
+	return slices.ContainsFunc(append(scores, e.readers()...), func(use program.Use) bool {
+		switch instr := use.Instr.(type) {
+		case *ssa.Return:
+			return e.isOld(use.Operand)
+		case *ssa.BinOp:
+			r, ok := program.Cond{Value: instr}.Relation()
+			isContest := l.Contains(instr) && (e.isOld(r.X) || e.isOld(r.Y))
+			return ok && !isContest && program.IsBasic(r.X.Type(), types.IsNumeric) && program.Constant(r.Y) == nil
 		}
-		r, ok := program.Cond{Value: test}.Relation()
-		return ok && program.Constant(r.Y) == nil
+		return false
 	})
 }
 

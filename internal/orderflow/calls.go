@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
@@ -168,47 +167,6 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 			t.asHelperAssertion(call, c, &s)
 		}
 		t.record(s)
-	}
-}
-
-// liftAssertion restates an assertion in a test's helper as one at the call of
-// the helper, if the helper is told what to expect.
-func (t *tracer) liftAssertion(call *program.Call, s *Sink) bool {
-	syntax := t.f.Syntax(call)
-	if call.Callee == nil || syntax == nil || s.Assertion.Expected == nil {
-		return false
-	}
-	param := slices.Index(program.Params(call.Callee), t.prog.Var(s.Assertion.Expected))
-	if param < 0 {
-		return false
-	}
-	lifted := *s.Assertion
-	lifted.Func, lifted.Instr, lifted.Syntax, lifted.Expected = t.f, call.Instr, syntax, t.prog.Argument(syntax, param)
-	if call.Callee.Signature().Variadic() && param == len(call.Args)-1 && !syntax.Ellipsis.IsValid() {
-		first := slices.Index(syntax.Args, lifted.Expected)
-		if lifted.Expected = nil; first >= 0 {
-			lifted.Elements = syntax.Args[first:]
-		}
-	}
-	s.Assertion = &lifted
-	return true
-}
-
-// asHelperAssertion turns a comparison into an assertion if a test calls for it
-// and ignores the result: check.Equal(t, got, want).
-func (t *tracer) asHelperAssertion(call *program.Call, c carrier, s *Sink) {
-	if call.Callee == nil || !call.ForEffect() || !known.IsEquality(call.Callee) || t.f.Syntax(call) == nil {
-		return
-	}
-	for i, arg := range call.Args {
-		if arg != c.Operand && t.f.Source(arg).Type().String() == t.f.Source(c.Operand).Type().String() {
-			syntax := t.f.Syntax(call)
-			s.Kind, s.Path = known.Assertion, c.path
-			s.Assertion = &assertion.Assertion{
-				Claim: known.Equals, Syntax: syntax, Expected: t.prog.Argument(syntax, i), Func: t.f, Instr: call.Instr,
-			}
-			return
-		}
 	}
 }
 

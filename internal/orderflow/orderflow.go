@@ -53,7 +53,7 @@ type Mark struct {
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
 	Tied     bool `json:"tied,omitempty"`    // the List was sorted, by a comparator that can tie
-	Mixed    bool `json:"mixed,omitempty"`   // the List also has elements from elsewhere
+	Mixed    bool `json:"mixed,omitempty"`   // two elements of the List need not be from two entries
 	Encoded  bool `json:"encoded,omitempty"` // the Text is for a program to read back
 	Lines    bool `json:"lines,omitempty"`   // each part of the Text is a whole line
 

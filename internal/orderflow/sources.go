@@ -71,7 +71,7 @@ func loopSources(l *maploop.Loop) []planted {
 		s := loopSource(l, Lists)
 		for _, listing := range listings {
 			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
-			s.Spreads = s.Spreads || !listing.Text && listing.Element == nil
+			s.Spreads = s.Spreads || listing.Spreads
 		}
 		sources = append(sources, planted{s, func(t *tracer) {
 			for _, listing := range listings {
@@ -100,7 +100,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Doubtful: mark.Doubtful, Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l.Func, listing.Effect)}
+		mark = Mark{State: Text, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l.Func, listing.Effect)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }
@@ -156,6 +156,23 @@ func writesBinary(f *program.Func, e *maploop.Effect) bool {
 		return program.IsBasic(v.Type(), types.IsString) || program.IsBasic(f.TypeAt(f.Place(v)), types.IsString)
 	}
 	return !slices.ContainsFunc(e.Inputs, func(input ssa.Value) bool { return slices.ContainsFunc(f.Spread(input), isString) })
+}
+
+// fillsImportBlock matches a loop that writes the imports of a Go file, which
+// gofmt will sort:
+//
+//	fmt.Fprintln(w, "import (")
+//	for path := range imports { ... }
+func fillsImportBlock(l *maploop.Loop) bool {
+	opens := false
+	for _, instr := range l.Start().Block().Instrs {
+		for _, operand := range instr.Operands(nil) {
+			if text, ok := program.String(*operand); ok {
+				opens = strings.HasSuffix(strings.TrimSpace(text), "import (")
+			}
+		}
+	}
+	return opens
 }
 
 // printsLine matches fmt.Println(...) and fmt.Printf("...\n", ...).

@@ -37,6 +37,7 @@ type tracer struct {
 	seen     map[seed]bool
 	pending  []seed
 	pairings []pairing
+	compared []ssa.Value // the results of comparisons of marked values that are not assertions
 	requests bool // a marked list is given to another package or a function value, for a result
 	flow     Flow
 }
@@ -77,6 +78,7 @@ func (t *tracer) run() *Flow {
 		}
 	}
 	t.finishPairings()
+	t.excuseConditionalAssertions()
 	return &t.flow
 }
 

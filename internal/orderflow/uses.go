@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
@@ -54,11 +53,8 @@ func (t *tracer) transfer(c carrier) {
 	if c.mark.State == List && program.IsBasic(c.Operand.Type(), types.IsOrdered|types.IsBoolean) {
 		return
 	}
-	if f.Decl.InTest {
-		if a := assertion.Of(f, c.Instr, c.Operand); a != nil {
-			t.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
-			return
-		}
+	if f.Decl.InTest && t.asserts(c) {
+		return
 	}
 	switch instr := c.Instr.(type) {
 	case *ssa.Phi:

@@ -2,6 +2,7 @@ package flakyassert
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -91,6 +92,40 @@ func TestEitherPosition(t *testing.T) {
 	if names[1] != "a" && names[1] != "b" {
 		t.Error(names)
 	}
+}
+
+func TestEitherOrder(t *testing.T) {
+	names := store.Names(two)
+	if !slices.Equal(names, []string{"a", "b"}) && !slices.Equal(names, []string{"b", "a"}) {
+		t.Error(names)
+	}
+}
+
+// The kind is checked only once the item is known.
+func TestWhicheverIsFirst(t *testing.T) {
+	items := store.List(two)
+	if items[0].Name == "a" && items[0].Kind != "first" {
+		t.Error(items)
+	}
+	if items[1].Name == "b" {
+		assert.Equal(t, "second", items[1].Kind)
+	}
+}
+
+// Nothing shows that there is a second group.
+func TestGroups(t *testing.T) {
+	assert.Equal(t, []string{"a", "b"}, store.Members(store.Groups()))
+	var members []string
+	for _, group := range slices.Collect(maps.Values(store.Groups())) {
+		members = append(members, group...)
+	}
+	assert.Equal(t, []string{"a", "b"}, members)
+}
+
+func TestSecondByID(t *testing.T) {
+	jobs := store.Jobs()
+	assert.Equal(t, "job-2", jobs[1].ID) // want `is checked by position`
+	assert.Equal(t, "batch", jobs[1].Kind)
 }
 
 func TestPaired(t *testing.T) {

@@ -52,6 +52,60 @@ func elected(votes map[string]int, quorum int) string {
 	return best
 }
 
+// The caller gets the count, to hold against its quorum.
+func commonest(votes map[string]int) (best string, most int) {
+	for name, n := range votes {
+		if n > most {
+			best, most = name, n
+		}
+	}
+	return best, most
+}
+
+// Only one name gets past the quorum, in the loop or after it.
+func electedEarly(votes map[string]int, quorum int) string {
+	best, most := "", 0
+	for name, n := range votes {
+		if n >= quorum && n > most {
+			best, most = name, n
+		}
+	}
+	return best
+}
+
+func electedLate(votes map[string]int, quorum int) (string, bool) {
+	best, most := "", 0
+	for name, n := range votes {
+		if n > most {
+			best, most = name, n
+		}
+	}
+	return best, votes[best] >= quorum
+}
+
+type replica struct{ weight, offset int }
+
+func heaviest(replicas map[string]replica) string {
+	best, most := "", 0
+	for name, r := range replicas { // want `map order decides between entries that tie`
+		if r.weight > most {
+			best, most = name, r.weight
+		}
+	}
+	return best
+}
+
+// Any replica that is furthest along will do.
+func freshest(replicas map[string]replica) string {
+	best, most := "", 0
+	for name, r := range replicas {
+		if r.offset > most {
+			best, most = name, r.offset
+		}
+	}
+	return best
+}
+
 // The numbers only pick slots in a list.
 func slots(peers map[string]bool, work func(*int)) {
 	slot, next := map[string]int{}, 0
@@ -78,6 +132,16 @@ func evict(uses map[string]int) {
 
 func respell(text string, swaps map[string]string) string {
 	for from, to := range swaps { // want `each replacement from swaps rewrites the result of the one before`
+		text = strings.ReplaceAll(text, from, to)
+	}
+	return text
+}
+
+type dialect struct{ keywords map[string]string }
+
+// The table is the package's own.
+func (d dialect) translate(text string) string {
+	for from, to := range d.keywords {
 		text = strings.ReplaceAll(text, from, to)
 	}
 	return text

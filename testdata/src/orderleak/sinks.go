@@ -93,6 +93,17 @@ func generate(m map[string]int) ([]byte, error) {
 	return format.Source(src.Bytes()) // want `goes into generated source`
 }
 
+// Formatting sorts the imports.
+func generateImports(paths map[string]bool) ([]byte, error) {
+	var src bytes.Buffer
+	fmt.Fprintln(&src, "package p\n\nimport (")
+	for path := range paths {
+		fmt.Fprintf(&src, "\t%q\n", path)
+	}
+	fmt.Fprintln(&src, ")")
+	return format.Source(src.Bytes())
+}
+
 func save(m map[string]int) error {
 	var lines []string
 	for name, port := range m {

@@ -112,3 +112,25 @@ func Validate(m map[string]int) error {
 	}
 	return nil
 }
+
+func Groups() map[string][]string { return map[string][]string{"all": {"a", "b"}} }
+
+func Members(groups map[string][]string) (members []string) {
+	for _, group := range groups {
+		for _, member := range group {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+type Job struct{ ID, Kind string }
+
+var jobs map[string]Job
+
+func Jobs() (list []Job) {
+	for _, job := range jobs {
+		list = append(list, job)
+	}
+	return list
+}
