@@ -8,7 +8,8 @@
 // A list or text that is filled from a map is in a new order each time. That is
 // fine until something depends on the order. This check follows it, through
 // results, fields, encoders and other packages, and reports where that happens.
-// Sorting clears it, unless the comparator can tie.
+// Sorting clears it, unless the comparator can tie. Lists from Kubernetes'
+// informer caches count too, since those are maps.
 //
 //   - hash: it reaches a hash, checksum or signature.
 //   - comparison: it is compared in order, as by reflect.DeepEqual.
@@ -17,7 +18,7 @@
 //     list, or its first elements are taken after a sort that can tie.
 //   - replacer: it sets the priorities of a strings.Replacer whose patterns
 //     can overlap.
-//   - output: it goes into a text file, generated source, or the result of a
+//   - output: it goes into generated source or documentation, or the result of a
 //     method such as MarshalJSON.
 //
 // The fix sorts the keys, or the result, where the keys are ordered and the loop
@@ -25,9 +26,8 @@
 //
 // It also reports loops in which the last entry to write wins:
 //
-//   - tied-maximum: the key of the largest count is kept, with nothing to break a
-//     tie. The fix lets the key break it.
-//   - chained-replacement: each entry rewrites the output of the one before.
+//   - chained-replacement: each entry rewrites the output of the one before, and
+//     two entries clash or the table is up to the caller.
 //   - numbering: a counter gives each entry its number.
 //   - colliding-inversion: a table is inverted although two keys share a value.
 //     There is no fix: decide which key should win.
@@ -35,8 +35,10 @@
 // With -strict it also reports:
 //
 //   - the same sinks where the order has probably been cleared, as by a sort on
-//     a name; any [0] or [:n]; and files of encoded state.
+//     a name; any [0] or [:n]; and any other file.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
+//   - tied-maximum: the key of the largest count is kept, with nothing to break a
+//     tie. The fix lets the key break it.
 //   - conflict: iterations that do not commute, such as a floating-point sum,
 //     stores to one variable, or calls that act on something shared.
 //

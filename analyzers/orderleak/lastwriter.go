@@ -21,31 +21,11 @@ import (
 const collidingInversion = "colliding-inversion"
 
 var writerRules = []check.Rule[*maploop.Loop]{
-	{Name: "tied-maximum", Match: tiedMaximum},
 	{Name: "chained-replacement", Match: chainedReplacement},
 	{Name: "numbering", Match: numbering},
 	{Name: collidingInversion, Match: invertedInLoop},
+	{Name: "tied-maximum", Level: report.Strict, Match: tiedMaximum},
 	{Name: "conflict", Level: report.Strict, Match: conflict},
-}
-
-// tiedMaximum matches
-//
-//	for k, n := range counts {
-//		if n > most { most, winner = n, k }
-//	}
-func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
-	contest, ok := l.UntiedContest()
-	if !ok || l.Func.Decl.ServesTests() {
-		return nil
-	}
-	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
-		l.MapName)
-	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == contest.Winner.Block })
-	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && alone && guard != nil {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
-	}
-	return check.Relate(f, contest.Winner.Pos(), "entries compete here")
 }
 
 // chainedReplacement matches
@@ -145,6 +125,26 @@ func describeCollision(pass *check.Pass, f *report.Finding, table ast.Expr) bool
 	check.Relate(f, clash.First.Pos(), "this key has the value")
 	check.Relate(f, clash.Second.Pos(), "and so does this one")
 	return true
+}
+
+// tiedMaximum matches
+//
+//	for k, n := range counts {
+//		if n > most { most, winner = n, k }
+//	}
+func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
+	contest, ok := l.UntiedContest()
+	if !ok {
+		return nil
+	}
+	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
+		l.MapName)
+	stmt, isRange := l.Syntax.(*ast.RangeStmt)
+	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == contest.Winner.Block })
+	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && alone && guard != nil {
+		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
+	}
+	return check.Relate(f, contest.Winner.Pos(), "entries compete here")
 }
 
 var conflicts = map[maploop.Conflict]string{

@@ -36,10 +36,6 @@ func never(*check.Pass, *orderflow.Trace, orderflow.Sink) bool  { return false }
 // Taking any one element is an idiom. Taking the first after a sort is not.
 func afterTiedSort(_ *check.Pass, _ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
 
-// People and diffs read text files. The order in a file of saved state is of no
-// concern to the program that reads it back.
-func readable(_ *check.Pass, _ *orderflow.Trace, s orderflow.Sink) bool { return !s.Mark.Encoded }
-
 // Priorities matter only if one pattern is the start of another.
 func mayOverlap(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
 	l := t.Source.Loop
@@ -59,8 +55,8 @@ var sinkRules = map[known.Sink]sinkRule{
 	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
 	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
 	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: mayOverlap, chooses: true},
-	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: readable},
-	known.GoSource:   {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
+	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: never},
+	known.Generated:  {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
 	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},
 	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: afterTiedSort, chooses: true},
 	known.Window:     {name: "position", harm: "is cut by position, which keeps arbitrary entries", certain: always},

@@ -111,11 +111,8 @@ func Renders(name string) bool { return renderers[name] }
 
 // Encodes reports whether fn, which renders or writes, does so for a program to read back.
 func Encodes(fn *types.Func) bool {
-	return strings.HasPrefix(fn.Name(), "Marshal") || strings.HasPrefix(fn.Name(), "Encode") || IsBinary(fn)
+	return strings.HasPrefix(fn.Name(), "Marshal") || strings.HasPrefix(fn.Name(), "Encode") || packagePath(fn.Pkg()) == "encoding/binary"
 }
-
-// IsBinary reports whether fn belongs to encoding/binary.
-func IsBinary(fn *types.Func) bool { return packagePath(fn.Pkg()) == "encoding/binary" }
 
 // writers maps a function that spells out its other arguments to the argument
 // that it writes them to.

@@ -2,6 +2,7 @@ package known
 
 import (
 	"go/types"
+	"path"
 	"strings"
 )
 
@@ -16,7 +17,7 @@ const (
 	Comparison      // an ordered comparison
 	Replacer        // strings.NewReplacer, where earlier pairs win
 	File            // a written file
-	GoSource        // generated source
+	Generated       // generated source or documentation
 	CacheKey        // a map or cache key
 	Assertion       // an assertion in a test
 	Printed         // standard output or error
@@ -58,14 +59,14 @@ var sinks = map[string]SinkRow{
 	"strings.NewReplacer":            {Replacer, 0, 0},
 	"os.WriteFile":                   {File, 1, 1},
 	"io/ioutil.WriteFile":            {File, 1, 1},
-	"go/format.Source":               {GoSource, 0, 0},
+	"go/format.Source":               {Generated, 0, 0},
 	"sync.Map.Load":                  {CacheKey, 1, 1},
 	"sync.Map.Store":                 {CacheKey, 1, 1},
 	"sync.Map.LoadOrStore":           {CacheKey, 1, 1},
 	k8sEquality + "DeepEqual":        {Comparison, 1, 2},
 	k8sEquality + "DeepDerivative":   {Comparison, 1, 2},
 
-	"golang.org/x/tools/imports.Process":           {GoSource, 1, 1},
+	"golang.org/x/tools/imports.Process":           {Generated, 1, 1},
 	"golang.org/x/sync/singleflight.Group.Do":      {CacheKey, 1, 1},
 	"github.com/hashicorp/golang-lru/v2.Cache.Get": {CacheKey, 1, 1},
 	"github.com/hashicorp/golang-lru/v2.Cache.Add": {CacheKey, 1, 1},
@@ -115,12 +116,11 @@ func IsMarshalMethod(fn *types.Func) bool {
 	return isMethod(fn) && (fn.Name() == "Marshal" || marshalMethods[fn.Name()])
 }
 
-// NamesTemporaryFolder reports whether a function, variable or field of this
-// name gives a folder for temporary files.
-func NamesTemporaryFolder(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasSuffix(name, "tmpdir") || strings.HasSuffix(name, "tempdir") || name == "os.mkdirtemp"
-}
+// NamesSourceFile reports whether a file whose name ends like this is one that
+// people commit and review. Nobody compares reports, state and tools' inputs.
+func NamesSourceFile(name string) bool { return sourceExtensions[path.Ext(name)] }
+
+var sourceExtensions = setOf(".", "go s c h proto ts md rst adoc")
 
 // IsCryptography reports whether pkg is one of Go's own cryptographic packages.
 // Nearly all their functions lead to a hash, and the tables have those that matter.

@@ -12,7 +12,7 @@ type Listing struct {
 	Values    bool   // it lists the values, or yields them after the keys
 	IntoArg   int    // if not 0, the list goes into a field of this argument, not the result
 	IntoField string // that field
-	Sometimes bool   // only some implementations use a map
+	Usually   bool   // some implementations do not use a map
 }
 
 // Listings holds the functions that list the map in their argument 0.
@@ -31,26 +31,30 @@ var Listings = map[string]Listing{
 	clientCache + ".ThreadSafeStore.List":        {Values: true},
 	clientCache + ".ThreadSafeStore.ListKeys":    {Keys: true},
 	clientCache + ".ThreadSafeStore.ByIndex":     {Values: true},
-
-	// A manager's client reads from an informer's store, and a plain client
-	// from the API server, which sorts.
-	"sigs.k8s.io/controller-runtime/pkg/client.Reader.List": {Values: true, IntoArg: 2, IntoField: "Items", Sometimes: true},
 }
 
-// ListingOf returns the row of fn, whose Name is name. Beyond the table it
-// knows Kubernetes' generated listers, which all wrap an informer's store:
+// ListingOf returns the row of fn, whose Name is name. Beyond the table it knows
+// two families of Kubernetes interfaces by their signatures. Generated listers
+// wrap an informer's store. So does the client of a controller-runtime manager,
+// though a plain client asks the API server, which sorts.
 //
-//	type PodLister interface { List(labels.Selector) ([]*Pod, error) }
+//	List(labels.Selector) ([]*Pod, error)
+//	List(context.Context, client.ObjectList, ...client.ListOption) error
 func ListingOf(fn *types.Func, name string) (Listing, bool) {
 	if row, ok := Listings[name]; ok {
 		return row, true
 	}
-	if strings.HasSuffix(name, "Lister.List") {
-		sig := fn.Signature()
-		if types.IsInterface(sig.Recv().Type()) && sig.Params().Len() == 1 &&
-			TypeName(sig.Params().At(0).Type()) == "k8s.io/apimachinery/pkg/labels.Selector" {
-			return Listing{Values: true}, true
-		}
+	sig := fn.Signature()
+	params := sig.Params()
+	if fn.Name() != "List" || !isMethod(fn) || !types.IsInterface(sig.Recv().Type()) || params.Len() == 0 {
+		return Listing{}, false
+	}
+	last := params.At(params.Len() - 1).Type()
+	if options, ok := last.(*types.Slice); ok && params.Len() > 1 && TypeName(options.Elem()) == "sigs.k8s.io/controller-runtime/pkg/client.ListOption" {
+		return Listing{Values: true, IntoArg: params.Len() - 1, IntoField: "Items", Usually: true}, true
+	}
+	if strings.HasSuffix(name, "Lister.List") && params.Len() == 1 && TypeName(last) == "k8s.io/apimachinery/pkg/labels.Selector" {
+		return Listing{Values: true}, true
 	}
 	return Listing{}, false
 }

@@ -2,7 +2,6 @@ package maploop
 
 import (
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -29,12 +28,13 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
 			continue
 		}
-		if !l.canTie(score.Value) || score.meetsThreshold() {
+		// Counts and weights tie. Times seldom do, nor does what is made from the key.
+		if known.IsTime(score.Value.Type()) || l.Dependence(score.Value)&OnValue == 0 || l.IsDistinct(score.Value) {
 			continue
 		}
 		for _, winner := range l.Effects {
 			if winner == score || winner.Block != score.Block || winner.Op != effect.Assign || winner.PerEntry ||
-				!l.IsKey(winner.Value) || !winner.Survives(nil) || winner.isEvicted() {
+				!l.IsKey(winner.Value) || !winner.Survives(nil) {
 				continue
 			}
 			breaksTies := slices.ContainsFunc(l.Effects, func(e *Effect) bool {
@@ -55,59 +55,12 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 	return Contest{}, false
 }
 
-// canTie reports whether two entries are likely to have the same score. Counts
-// and weights do. Times, indexes and IDs seldom do, nor does what is made from the key.
-func (l *Loop) canTie(score ssa.Value) bool {
-	if field := l.Func.Place(score).Path.Last().FieldName(); field != "" && !known.IsMeasure(field) {
-		return false
-	}
-	return !known.IsTime(score.Type()) && l.Dependence(score)&OnValue != 0 && !l.IsDistinct(score)
-}
-
-// isEvicted reports whether the key that e keeps is deleted from the map
-// afterwards. Any of the least useful entries of a cache may go.
-func (e *Effect) isEvicted() bool {
-	l := e.loop
-	return slices.ContainsFunc(l.Func.Uses(l.Map.Root), func(use program.Use) bool {
-		call, ok := use.Instr.(*ssa.Call)
-		return ok && use.Path == l.Map.Path && l.Func.Call(call).Builtin == "delete" && !l.Contains(call)
-	})
-}
-
-// meetsThreshold reports whether a score is held against a limit, or the best one
-// is returned, so that the caller can do that. This is a vote with a quorum,
-// which two entries cannot both reach.
-func (e *Effect) meetsThreshold() bool {
-	l := e.loop
-	scores := slices.DeleteFunc(slices.Clone(l.Func.Uses(l.Map.Root)), func(use program.Use) bool {
-		return use.Path == l.Map.Path || !l.Map.Holds(place.Place{Root: l.Map.Root, Path: use.Path})
-	})
-	return slices.ContainsFunc(append(scores, e.readers()...), func(use program.Use) bool {
-		switch instr := use.Instr.(type) {
-		case *ssa.Return:
-			return e.isOld(use.Operand)
-		case *ssa.BinOp:
-			r, ok := program.Cond{Value: instr}.Relation()
-			isContest := l.Contains(instr) && (e.isOld(r.X) || e.isOld(r.Y))
-			return ok && !isContest && program.IsBasic(r.X.Type(), types.IsNumeric) && program.Constant(r.Y) == nil
-		}
-		return false
-	})
-}
-
-// readers returns the uses, outside the loop, of what e changes.
-func (e *Effect) readers() []program.Use {
-	l := e.loop
-	return slices.DeleteFunc(slices.Clone(l.Func.Uses(e.Target.Root)), func(use program.Use) bool {
-		return l.Contains(use.Instr) || !e.Target.Holds(place.Place{Root: e.Target.Root, Path: use.Path})
-	})
-}
-
-// isUsedAsIndex reports whether what e stores is later used to index a list.
+// isUsedAsIndex reports whether what e stores is used after the loop to index a list.
 func (e *Effect) isUsedAsIndex() bool {
-	return slices.ContainsFunc(e.readers(), func(use program.Use) bool {
+	l := e.loop
+	return slices.ContainsFunc(l.Func.Uses(e.Target.Root), func(use program.Use) bool {
 		element, ok := use.Instr.(*ssa.IndexAddr)
-		return ok && element.Index == use.Operand
+		return ok && element.Index == use.Operand && !l.Contains(element) && e.Target.Holds(place.Place{Root: e.Target.Root, Path: use.Path})
 	})
 }
 

@@ -189,6 +189,11 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		for i, s := range t.Sinks {
 			// The other list may be the reply to a request that was made in the same order.
 			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Pairing && tr.requests
+			// A reconciler hashes and compares what it reads from a cache. Tests and
+			// tools are more likely to have a source that is in order.
+			if t.Source.Usually && s.Kind != known.Hash && s.Kind != known.Comparison {
+				t.Sinks[i].Mark.Doubtful = true
+			}
 			// A later loop that may add to the list may also not run, which leaves both marks.
 			t.Sinks[i].Mark.Mixed = slices.ContainsFunc(t.Sinks, func(other Sink) bool { return other.Pos == s.Pos && other.Mark.Mixed })
 		}

@@ -1,8 +1,6 @@
 package orderflow
 
 import (
-	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -38,10 +36,10 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 	}
 }
 
-// spelled returns the mark of a text in which fn spells out a marked value.
-func spelled(fn *types.Func, mark Mark) Mark {
+// spelled returns the mark of a text that spells out a marked value.
+func spelled(mark Mark) Mark {
 	if mark.State.IsOrder() {
-		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied, Encoded: mark.Encoded || known.Encodes(fn)}
+		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied}
 	}
 	return mark
 }
@@ -66,7 +64,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	}
 	if writer, ok := known.WritesTo(fn, name); ok {
 		if arg != writer {
-			mark := spelled(fn, c.mark)
+			mark := spelled(c.mark)
 			// A template may leave the list out, or go through it only to pick from it.
 			mark.Doubtful = mark.Doubtful || known.Templates[name]
 			t.add(f.Place(call.Args[writer]), mark, call.Instr)
@@ -76,11 +74,11 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	_, lists := known.Listings[name]
 	switch {
 	case known.Prints[name]:
-		mark := spelled(fn, c.mark)
+		mark := spelled(c.mark)
 		mark.Lines = c.mark.Lines
 		t.add(t.prog.Global(known.Stdout), mark, call.Instr)
 	case known.Renders(name):
-		t.mark(call.Result(0), "", spelled(fn, c.mark))
+		t.mark(call.Result(0), "", spelled(c.mark))
 	case known.IsCopy(fn, name), lists && (c.mark.State == Partial || c.path.IsIndex()):
 		t.mark(call.Result(0), c.path, c.mark)
 	case known.Splits[name]:
@@ -106,24 +104,42 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	case row.Sink == known.CacheKey && arg == row.From:
 		t.key(call.Instr, c)
 	case row.From <= arg && arg <= row.To:
-		harmless := assertion.IsLenient(t.f, call) || row.Sink == known.File && t.isTemporary(call.Args[0], 0)
-		c.mark.Doubtful = c.mark.Doubtful || harmless
-		t.sink(row.Sink, call.Instr, c.path, c.mark)
+		c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call)
+		t.sink(t.byFileName(row.Sink, call.Args[0]), call.Instr, c.path, c.mark)
 	case known.MapStores[call.Name]:
 		t.escapes(c.mark, call.Instr.Pos())
 	}
 }
 
-// isTemporary reports whether a file's name is made from that of a temporary
-// folder. Such a file is the input of a tool, and nobody compares it.
-func (t *tracer) isTemporary(name ssa.Value, depth int) bool {
-	const maxDepth = 3
-	at := t.f.Place(name)
-	call := t.f.CallOf(at.Root)
-	if call == nil || depth > maxDepth {
-		return known.NamesTemporaryFolder(t.prog.GlobalName(at.Root) + string(at.Path))
+// byFileName tells generated source from other files. The value is a file's
+// name, or the file that was opened by it.
+func (t *tracer) byFileName(kind known.Sink, file ssa.Value) known.Sink {
+	if kind == known.File && known.NamesSourceFile(t.constantEnd(file, 0)) {
+		return known.Generated
 	}
-	return known.NamesTemporaryFolder(call.Name) || slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
-		return slices.ContainsFunc(t.f.Spread(arg), func(part ssa.Value) bool { return t.isTemporary(part, depth+1) })
-	})
+	return kind
+}
+
+// constantEnd returns the constant that a file's name ends with, if any:
+//
+//	os.Create(filepath.Join(dir, name+".go"))
+func (t *tracer) constantEnd(name ssa.Value, depth int) string {
+	const maxDepth = 4
+	name = t.f.Source(name)
+	if text, ok := program.String(name); ok || depth > maxDepth {
+		return text
+	}
+	if sum, ok := name.(*ssa.BinOp); ok {
+		return t.constantEnd(sum.Y, depth+1)
+	}
+	call := t.f.CallOf(name)
+	if call == nil || len(call.Args) == 0 {
+		return ""
+	}
+	// Join takes a list of parts. Create and Sprintf take a name or a format first.
+	parts := t.f.Spread(call.Args[0])
+	if len(parts) == 0 {
+		return ""
+	}
+	return t.constantEnd(parts[len(parts)-1], depth+1)
 }

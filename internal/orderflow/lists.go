@@ -57,6 +57,29 @@ func (t *tracer) loopInOrder(l *maploop.Loop, mark Mark) {
 	}
 }
 
+// mixOtherResults allows for a body that returns the marked list on one way out,
+// and some other list on another.
+func (t *tracer) mixOtherResults() {
+	for i, o := range t.flow.Outputs {
+		if o.At.Kind != place.Result || o.At.Path != "" || o.Mark.State != List {
+			continue
+		}
+		marked := t.markedPlaces()
+		t.flow.Outputs[i].Mark.Mixed = o.Mark.Mixed || slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool {
+			result := t.f.Results(ret)[o.At.Index]
+			return !marked[t.f.Place(result)] && !t.isEmptyList(result)
+		})
+	}
+}
+
+func (t *tracer) markedPlaces() map[place.Place]bool {
+	marked := map[place.Place]bool{}
+	for s := range t.seen {
+		marked[s.at] = true
+	}
+	return marked
+}
+
 // A pairing is a read of a marked list and of another list at the same position.
 type pairing struct {
 	element *ssa.IndexAddr
@@ -86,10 +109,7 @@ func (t *tracer) finishPairings() {
 	if len(t.pairings) == 0 {
 		return
 	}
-	marked := map[place.Place]bool{}
-	for s := range t.seen {
-		marked[s.at] = true
-	}
+	marked := t.markedPlaces()
 	for _, p := range t.pairings {
 		if marked[place.Place{Root: p.other.Root, Path: p.other.Path.General()}] {
 			continue

@@ -52,10 +52,9 @@ type Mark struct {
 	// Doubtful says that something may well have cleared the order, though that
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
-	Tied     bool `json:"tied,omitempty"`    // the List was sorted, by a comparator that can tie
-	Mixed    bool `json:"mixed,omitempty"`   // two elements of the List need not be from two entries
-	Encoded  bool `json:"encoded,omitempty"` // the Text is for a program to read back
-	Lines    bool `json:"lines,omitempty"`   // each part of the Text is a whole line
+	Tied     bool `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
+	Mixed    bool `json:"mixed,omitempty"` // two elements of the List need not be from two entries
+	Lines    bool `json:"lines,omitempty"` // each part of the Text is a whole line
 
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`
@@ -88,6 +87,7 @@ type Source struct {
 	Field   string `json:"field,omitempty"`   // the struct field that holds the map
 	Filters bool   `json:"filters,omitempty"` // not every entry is listed
 	Spreads bool   `json:"spreads,omitempty"` // an entry can give any number of elements
+	Usually bool   `json:"usually,omitempty"` // as in known.Listing
 
 	// Takers holds, for a loop that Picks, the exits whose tests can be tried on a fixture.
 	Takers   []Taker `json:"takers,omitempty"`

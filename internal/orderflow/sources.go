@@ -100,7 +100,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr), Encoded: writesBinary(l.Func, listing.Effect)}
+		mark = Mark{State: Text, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }
@@ -143,19 +143,6 @@ func (t *tracer) plantEffect(l *maploop.Loop, e *maploop.Effect, at place.Place,
 	for _, version := range e.Versions {
 		t.push(seed{t.f.Place(version), mark, version.(ssa.Instruction), l})
 	}
-}
-
-// writesBinary reports whether e goes through an encoder, is in a function that
-// uses encoding/binary, or adds bytes that no string has gone into.
-func writesBinary(f *program.Func, e *maploop.Effect) bool {
-	if instr, ok := e.Instr.(*ssa.Call); ok && f.Call(instr).Callee != nil && known.Encodes(f.Call(instr).Callee) ||
-		slices.ContainsFunc(f.Decl.Outline().Callees, func(callee program.Callee) bool { return known.IsBinary(callee.Func) }) {
-		return true
-	}
-	isString := func(v ssa.Value) bool {
-		return program.IsBasic(v.Type(), types.IsString) || program.IsBasic(f.TypeAt(f.Place(v)), types.IsString)
-	}
-	return !slices.ContainsFunc(e.Inputs, func(input ssa.Value) bool { return slices.ContainsFunc(f.Spread(input), isString) })
 }
 
 // fillsImportBlock matches a loop that writes the imports of a Go file, which
@@ -284,8 +271,8 @@ func listingSource(f *program.Func, call *program.Call, row known.Listing) (plan
 		return planted{}, false
 	}
 	s := newSource(f, Lists, syntax.Pos(), maploop.Name(maploop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
-	s.Call = syntax
-	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values, Doubtful: row.Sometimes}}
+	s.Call, s.Usually = syntax, row.Usually
+	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values}}
 	if row.IntoArg > 0 {
 		output.At = place.Ref{Kind: place.Param, Index: row.IntoArg, Path: place.Field(row.IntoField)}
 	}

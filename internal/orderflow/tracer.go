@@ -38,7 +38,7 @@ type tracer struct {
 	pending  []seed
 	pairings []pairing
 	compared []ssa.Value // the results of comparisons of marked values that are not assertions
-	requests bool // a marked list is given to another package or a function value, for a result
+	requests bool        // a marked list is given to another package or a function value, for a result
 	flow     Flow
 }
 
@@ -79,6 +79,7 @@ func (t *tracer) run() *Flow {
 	}
 	t.finishPairings()
 	t.excuseConditionalAssertions()
+	t.mixOtherResults()
 	return &t.flow
 }
 
@@ -109,7 +110,7 @@ func (t *tracer) absorbedByWriter(s seed) bool {
 		return t.prog.GlobalName(s.at.Root) != known.Stdout // an Example may check that one
 	}
 	if written := t.f.TypeAt(s.at); written != nil && known.WriterSink(written) != known.NoSink {
-		t.sink(known.WriterSink(written), s.from, "", s.mark)
+		t.sink(t.byFileName(known.WriterSink(written), s.at.Root), s.from, "", s.mark)
 		return true
 	}
 	return false

@@ -174,13 +174,23 @@ func (p *Program) everAssigned(e ast.Expr) []ast.Expr {
 func (p *Program) soleType(e ast.Expr) types.Type {
 	var sole types.Type
 	for _, value := range p.everAssigned(e) {
-		t := p.Info.TypeOf(value)
+		t := p.dynamicType(value)
 		if sole != nil && !types.Identical(sole, t) {
 			return nil
 		}
 		sole = t
 	}
 	return sole
+}
+
+// dynamicType returns the type of e, or what a constructor puts in that interface.
+func (p *Program) dynamicType(e ast.Expr) types.Type {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if fn := typeutil.StaticCallee(p.Info, call); fn != nil && p.typeMadeBy(fn) != nil {
+			return p.typeMadeBy(fn)
+		}
+	}
+	return p.Info.TypeOf(e)
 }
 
 // soleLiteral returns the one function that the field e can hold, or nil.

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -17,6 +18,9 @@ import (
 type Shape struct {
 	NeverReturns bool      `json:"never,omitempty"`
 	Returns      place.Ref `json:"returns,omitzero"` // what its one result always refers to, nil aside
+	// Makes names the type of the function's own package, or after a star the
+	// pointer to it, that its first result always holds although it is an interface.
+	Makes string `json:"makes,omitempty"`
 }
 
 // Shape returns the shape of fn.
@@ -30,7 +34,7 @@ func (p *Program) Shape(fn *types.Func) Shape {
 	}
 	if d.shape == nil {
 		d.shape = new(Shape) // a recursive call sees the empty shape
-		*d.shape = Shape{NeverReturns: p.neverReturns(d), Returns: p.returnedRef(d)}
+		*d.shape = Shape{NeverReturns: p.neverReturns(d), Returns: p.returnedRef(d), Makes: p.madeType(d)}
 	}
 	return *d.shape
 }
@@ -113,6 +117,54 @@ func (p *Program) returnedRef(d *Decl) place.Ref {
 		return place.Ref{}
 	}
 	return ref
+}
+
+// madeType matches a constructor that hides its type:
+//
+//	func NewStore() Store { return &memoryStore{} }
+func (p *Program) madeType(d *Decl) string {
+	results := d.Object.Signature().Results()
+	if results.Len() == 0 || !types.IsInterface(results.At(0).Type()) || IsError(results.At(0).Type()) || d.Generated {
+		return ""
+	}
+	var made types.Type
+	consistent := true
+	ast.Inspect(d.Syntax, func(n ast.Node) bool {
+		if ret, ok := n.(*ast.ReturnStmt); ok {
+			if len(ret.Results) != results.Len() {
+				consistent = false
+			} else if result := p.Info.Types[ret.Results[0]]; !result.IsNil() {
+				consistent = consistent && (made == nil || types.Identical(made, result.Type))
+				made = result.Type
+			}
+		}
+		_, literal := n.(*ast.FuncLit)
+		return consistent && !literal
+	})
+	star := ""
+	if pointer, ok := made.(*types.Pointer); ok {
+		made, star = pointer.Elem(), "*"
+	}
+	if named, ok := made.(*types.Named); ok && consistent && named.Obj().Parent() == p.Pkg.Scope() && !types.IsInterface(named) {
+		return star + named.Obj().Name()
+	}
+	return ""
+}
+
+// typeMadeBy returns the type that the first result of fn always holds, or nil.
+func (p *Program) typeMadeBy(fn *types.Func) types.Type {
+	name, pointer := strings.CutPrefix(p.Shape(fn.Origin()).Makes, "*")
+	if name == "" {
+		return nil
+	}
+	made := fn.Pkg().Scope().Lookup(name)
+	switch {
+	case made == nil:
+		return nil
+	case pointer:
+		return types.NewPointer(made.Type())
+	}
+	return made.Type()
 }
 
 // refOf returns the Ref of a chain of selections from a parameter or a global.

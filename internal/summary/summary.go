@@ -107,6 +107,10 @@ func (p *Package) summarise(d *program.Decl) function {
 	if !leadsToCollection(d, summary.Shape.Returns) {
 		summary.Shape.Returns = place.Ref{}
 	}
+	// Whether importers can see an unexported type at all depends on the driver.
+	if !token.IsExported(strings.TrimPrefix(summary.Shape.Makes, "*")) {
+		summary.Shape.Makes = ""
+	}
 	return summary
 }
 

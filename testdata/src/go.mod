@@ -14,4 +14,7 @@ require (
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.56.0 // indirect
 	golang.org/x/text v0.38.0 // indirect
+	sigs.k8s.io/controller-runtime v0.0.0
 )
+
+replace sigs.k8s.io/controller-runtime => ./_controllerruntime

@@ -128,6 +128,24 @@ func TestSecondByID(t *testing.T) {
 	assert.Equal(t, "batch", jobs[1].Kind)
 }
 
+func TestBehindInterface(t *testing.T) {
+	lister := store.NewLister(two)
+	assert.Equal(t, []string{"a", "b"}, lister.List()) // want `expected in one order`
+
+	either := store.NewEitherLister(two, true)
+	assert.Equal(t, []string{"a", "b"}, either.List())
+}
+
+// The row with two names takes the way out that does not list the map.
+func TestOtherWayOut(t *testing.T) {
+	for _, row := range []struct {
+		skip string
+		want []string
+	}{{"", []string{"a", "b"}}, {"a", []string{"b"}}} {
+		assert.Equal(t, row.want, store.Without(two, []string{"a", "b"}, row.skip))
+	}
+}
+
 func TestPaired(t *testing.T) {
 	want := []string{"a", "b"}
 	for i, item := range store.List(two) {

@@ -2,105 +2,16 @@ package orderleak
 
 import (
 	"strings"
-	"time"
 
 	"example.com/fixtures/orderleak/lib"
 )
 
+// Either of two names that tie will do, or a quorum rules the tie out.
 func winner(votes map[string]int) string {
 	best, most := "", 0
-	for name, n := range votes { // want `map order decides between entries that tie`
-		if n > most {
-			best, most = name, n
-		}
-	}
-	return best
-}
-
-func winnerByName(votes map[string]int) string {
-	best, most := "", 0
-	for name, n := range votes {
-		if n > most || n == most && name < best {
-			best, most = name, n
-		}
-	}
-	return best
-}
-
-// No two regions answer in the same number of nanoseconds.
-func nearest(latency map[string]time.Duration) string {
-	best, least := "", time.Hour
-	for region, d := range latency {
-		if d < least {
-			best, least = region, d
-		}
-	}
-	return best
-}
-
-// Two names cannot both have a majority.
-func elected(votes map[string]int, quorum int) string {
-	best, most := "", 0
 	for name, n := range votes {
 		if n > most {
 			best, most = name, n
-		}
-	}
-	if most < quorum {
-		return ""
-	}
-	return best
-}
-
-// The caller gets the count, to hold against its quorum.
-func commonest(votes map[string]int) (best string, most int) {
-	for name, n := range votes {
-		if n > most {
-			best, most = name, n
-		}
-	}
-	return best, most
-}
-
-// Only one name gets past the quorum, in the loop or after it.
-func electedEarly(votes map[string]int, quorum int) string {
-	best, most := "", 0
-	for name, n := range votes {
-		if n >= quorum && n > most {
-			best, most = name, n
-		}
-	}
-	return best
-}
-
-func electedLate(votes map[string]int, quorum int) (string, bool) {
-	best, most := "", 0
-	for name, n := range votes {
-		if n > most {
-			best, most = name, n
-		}
-	}
-	return best, votes[best] >= quorum
-}
-
-type replica struct{ weight, offset int }
-
-func heaviest(replicas map[string]replica) string {
-	best, most := "", 0
-	for name, r := range replicas { // want `map order decides between entries that tie`
-		if r.weight > most {
-			best, most = name, r.weight
-		}
-	}
-	return best
-}
-
-// Any replica that is furthest along will do.
-func freshest(replicas map[string]replica) string {
-	best, most := "", 0
-	for name, r := range replicas {
-		if r.offset > most {
-			best, most = name, r.offset
 		}
 	}
 	return best
@@ -117,17 +28,6 @@ func slots(peers map[string]bool, work func(*int)) {
 	for peer := range peers {
 		work(&results[slot[peer]])
 	}
-}
-
-// Any of the least used entries may go.
-func evict(uses map[string]int) {
-	coldest, fewest := "", 1<<30
-	for k, n := range uses {
-		if n < fewest {
-			coldest, fewest = k, n
-		}
-	}
-	delete(uses, coldest)
 }
 
 func respell(text string, swaps map[string]string) string {

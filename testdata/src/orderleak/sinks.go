@@ -3,7 +3,6 @@ package orderleak
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -67,12 +66,6 @@ func expand(m map[string]string) (*strings.Replacer, *strings.Replacer) {
 	return strings.NewReplacer(placeholders...), strings.NewReplacer(entities...)
 }
 
-// Only a tool reads the file.
-func toolInput(m map[string]int) error {
-	names := strings.Join(slices.Collect(maps.Keys(m)), "\n")
-	return os.WriteFile(filepath.Join(os.TempDir(), "names"), []byte(names), 0o600)
-}
-
 // The prefixes of one path differ in length.
 func longestPrefix(mounts map[string]int, path string) string {
 	var matches []string
@@ -104,18 +97,25 @@ func generateImports(paths map[string]bool) ([]byte, error) {
 	return format.Source(src.Bytes())
 }
 
-func save(m map[string]int) error {
-	var lines []string
-	for name, port := range m {
-		lines = append(lines, fmt.Sprintf("%s %d", name, port))
-	}
-	return os.WriteFile("services", []byte(strings.Join(lines, "\n")), 0o600) // want `is written to a file`
+func document(m map[string]int, dir, topic string) error {
+	names := strings.Join(slices.Collect(maps.Keys(m)), "\n")
+	return os.WriteFile(filepath.Join(dir, topic+".md"), []byte(names), 0o600) // want `goes into generated source`
 }
 
-// Only the program itself reads its saved state.
-func saveState(m map[string]int) error {
-	data, _ := json.Marshal(slices.Collect(maps.Keys(m)))
-	return os.WriteFile("state.json", data, 0o600)
+func writeHeader(m map[string]int, version int) error {
+	out, err := os.Create(fmt.Sprintf("codes_v%d.h", version))
+	if err != nil {
+		return err
+	}
+	for name, n := range m {
+		fmt.Fprintf(out, "#define %s %d\n", name, n) // want `goes into generated source`
+	}
+	return out.Close()
+}
+
+// Nobody compares one report with another.
+func writeReport(m map[string]int) error {
+	return os.WriteFile("report.txt", []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
 }
 
 // Taking any one element, or any n, is an idiom.
@@ -226,13 +226,4 @@ func otherCase(m map[string]int, seen map[string]bool) {
 
 func pointerKey(m map[string]int, seen map[*node]bool) {
 	seen[&node{slices.Collect(maps.Keys(m))}] = true
-}
-
-func saveBinary(m map[string]uint64) error {
-	var data []byte
-	for name, n := range m {
-		data = binary.AppendUvarint(data, n)
-		data = append(data, name...)
-	}
-	return os.WriteFile("state", data, 0o600)
 }

@@ -134,3 +134,34 @@ func Jobs() (list []Job) {
 	}
 	return list
 }
+
+func Without(m map[string]int, all []string, skip string) (names []string) {
+	if skip == "" {
+		return all
+	}
+	for k := range m {
+		if k != skip {
+			names = append(names, k)
+		}
+	}
+	return names
+}
+
+type Lister interface{ List() []string }
+
+type MapLister struct{ m map[string]int }
+
+func (l *MapLister) List() []string { return Names(l.m) }
+
+type FixedLister []string
+
+func (l FixedLister) List() []string { return l }
+
+func NewLister(m map[string]int) Lister { return &MapLister{m} }
+
+func NewEitherLister(m map[string]int, fixed bool) Lister {
+	if fixed {
+		return FixedLister{"a", "b"}
+	}
+	return &MapLister{m}
+}

@@ -1,0 +1,45 @@
+package orderleak
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+type podList struct{ Items []string }
+
+func (l *podList) Len() int { return len(l.Items) }
+
+func pods(ctx context.Context, c client.Reader) []string {
+	var list podList
+	if c.List(ctx, &list) != nil {
+		return nil
+	}
+	return list.Items
+}
+
+func statusChanged(ctx context.Context, c client.Reader, status []string) bool {
+	return !slices.Equal(pods(ctx, c), status) // want `is compared in order`
+}
+
+func sortedStatusChanged(ctx context.Context, c client.Reader, status []string) bool {
+	return !slices.Equal(slices.Sorted(slices.Values(pods(ctx, c))), status)
+}
+
+type wrappedClient interface {
+	List(client.ObjectList, ...client.ListOption) error
+}
+
+func podChecksum(c wrappedClient) [32]byte {
+	var list podList
+	_ = c.List(&list)
+	return sha256.Sum256([]byte(strings.Join(list.Items, ","))) // want `is hashed`
+}
+
+// A tool that pages is likely to be asking the API server, which sorts.
+func podPage(ctx context.Context, c client.Reader, from, to int) []string {
+	return pods(ctx, c)[from:to]
+}
