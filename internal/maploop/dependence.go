@@ -251,8 +251,8 @@ func (l *Loop) reads(at place.Place, whole bool) Dependence {
 }
 
 // readByCall returns the variables that call can see through its arguments.
-// A call that is given the entry is taken to be about the entry: s.Ready(k)
-// seldom looks at what the loop has done to the rest of s.
+// Unless its code shows otherwise, a call that is given the entry is taken to be
+// about the entry: s.Ready(k) seldom looks at what the loop has done to the rest of s.
 func (l *Loop) readByCall(call *program.Call) Dependence {
 	var d Dependence
 	if call.Closure != nil && !l.encloses(call.Closure) {
@@ -270,7 +270,31 @@ func (l *Loop) readByCall(call *program.Call) Dependence {
 			d |= l.reads(l.Func.Place(arg), true)
 		}
 	}
+	if aboutEntry {
+		d |= l.readByPredicate(call)
+	}
 	return d
+}
+
+// readByPredicate returns the variables that call loads, if it is of a small
+// function of this package that changes nothing.
+func (l *Loop) readByPredicate(call *program.Call) Dependence {
+	const maxNodes = 100
+	d := l.Func.Prog.Decl(call.Callee)
+	if d == nil || d.Outline().Nodes > maxNodes || d.Outline().Assigns || d.Outline().ChangesMap ||
+		!slices.ContainsFunc(call.Args, func(arg ssa.Value) bool { return l.reads(l.Func.Place(arg), true) != 0 }) {
+		return 0
+	}
+	var read Dependence
+	callee := d.Func()
+	for instr := range callee.Instructions() {
+		if load, ok := instr.(*ssa.UnOp); ok && load.Op == token.MUL && !program.IsReference(load.Type()) {
+			if ref, ok := callee.Formal(callee.Top, callee.Place(load)); ok && ref.Path.IsDefinite() {
+				read |= l.reads(l.Func.Actual(call, ref), false)
+			}
+		}
+	}
+	return read
 }
 
 // branchesBetween returns what the branches on the ways from top to block depend on.

@@ -52,7 +52,7 @@ func (e *Effect) Survives(x *Exit) bool {
 		case l.publishes(use):
 			shared = true
 			readers = append(readers, use.Instr)
-		case !l.Repeats(use.Instr) && use.Instr != l.start && !onlyWrites(f, use):
+		case !l.Repeats(use.Instr) && use.Instr != l.start && !onlyWrites(use) && (!testsEmptiness(f, use) || e.decidesEmptiness(x)):
 			readers = append(readers, use.Instr)
 		}
 	}
@@ -109,20 +109,35 @@ func (l *Loop) publishes(use program.Use) bool {
 	return false
 }
 
-// onlyWrites matches the uses that learn nothing about which entries are there:
-// stores, and the test for emptiness that ends a polling loop.
-func onlyWrites(f *program.Func, use program.Use) bool {
+func onlyWrites(use program.Use) bool {
 	switch instr := use.Instr.(type) {
 	case *ssa.Store:
 		return instr.Addr == use.Operand
 	case *ssa.MapUpdate:
 		return instr.Map == use.Operand
-	case *ssa.Call:
-		return f.Call(instr).Builtin == "len" && program.IsMap(use.Operand.Type()) &&
-			!slices.ContainsFunc(*instr.Referrers(), func(user ssa.Instruction) bool {
-				test, ok := user.(*ssa.BinOp)
-				return !ok || !program.IsInt(test.Y, 0)
-			})
 	}
 	return false
+}
+
+// testsEmptiness matches the len(m) == 0 that ends a polling loop.
+func testsEmptiness(f *program.Func, use program.Use) bool {
+	call, ok := use.Instr.(*ssa.Call)
+	return ok && f.Call(call).Builtin == "len" && program.IsMap(use.Operand.Type()) &&
+		!slices.ContainsFunc(*call.Referrers(), func(user ssa.Instruction) bool {
+			test, ok := user.(*ssa.BinOp)
+			return !ok || !program.IsInt(test.Y, 0)
+		})
+}
+
+// decidesEmptiness reports whether it can depend on the order if the map that e
+// changes is empty after x. It cannot if each entry of the loop's map goes on its
+// own merits, and the one that stops the loop stays.
+func (e *Effect) decidesEmptiness(x *Exit) bool {
+	l := e.loop
+	if e.Target != l.Map {
+		return x != nil || e.Tests().Carried() != 0 && e.Op == effect.Delete
+	}
+	return x != nil && x.Tests().Carried() != 0 || slices.ContainsFunc(l.Effects, func(change *Effect) bool {
+		return change.ChangesMap() && (!l.IsKey(change.Key) || change.Tests().Carried() != 0 || x != nil && l.Leads(change.Block, x.Block))
+	})
 }

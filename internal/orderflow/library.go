@@ -1,7 +1,6 @@
 package orderflow
 
 import (
-
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/assertion"

@@ -14,7 +14,10 @@ require (
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.56.0 // indirect
 	golang.org/x/text v0.38.0 // indirect
+	k8s.io/apimachinery v0.0.0
 	sigs.k8s.io/controller-runtime v0.0.0
 )
 
-replace sigs.k8s.io/controller-runtime => ./_controllerruntime
+replace sigs.k8s.io/controller-runtime => ./_stubs/controller-runtime
+
+replace k8s.io/apimachinery => ./_stubs/apimachinery

@@ -65,3 +65,49 @@ func (c *choice) takeFirst(m map[string]int) {
 		return
 	}
 }
+
+type budget struct{ spent, limit int }
+
+func (b *budget) exceeds(cost int) bool { return b.spent+cost > b.limit }
+func (b *budget) allows(cost int) bool  { return cost <= b.limit }
+
+// The test is about the entry, and also about what earlier entries have spent.
+func (b *budget) spend(m map[string]int) {
+	for _, cost := range m { // want `depends on what it has done for earlier entries`
+		if !b.exceeds(cost) {
+			b.spent += cost
+		}
+	}
+}
+
+func (b *budget) spendAllowed(m map[string]int) {
+	for _, cost := range m {
+		if b.allows(cost) {
+			b.spent += cost
+		}
+	}
+}
+
+// The entry that stops the loop goes too, so the map is empty if it came last.
+func emptied(a, b int) bool {
+	own := map[string]int{"a": a, "b": b}
+	for k, v := range own { // want `loop changes own and can stop early`
+		delete(own, k)
+		if v > 0 {
+			break
+		}
+	}
+	return len(own) == 0
+}
+
+// The entry that stops the loop stays.
+func blocked(a, b int) bool {
+	own := map[string]int{"a": a, "b": b}
+	for k, v := range own {
+		if v > 0 {
+			break
+		}
+		delete(own, k)
+	}
+	return len(own) == 0
+}

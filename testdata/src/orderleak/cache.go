@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -42,4 +43,13 @@ func podChecksum(c wrappedClient) [32]byte {
 // A tool that pages is likely to be asking the API server, which sorts.
 func podPage(ctx context.Context, c client.Reader, from, to int) []string {
 	return pods(ctx, c)[from:to]
+}
+
+type NodeLister interface {
+	List(labels.Selector) ([]string, error)
+}
+
+func nodePage(lister NodeLister, from, to int) []string {
+	nodes, _ := lister.List(nil)
+	return nodes[from:to] // want `is cut by position`
 }
