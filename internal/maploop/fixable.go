@@ -13,13 +13,23 @@ import (
 // because an alias or a callee may be involved.
 
 // CanFinish reports whether the loop, if it went on past exits, would do what it
-// does now in an order that has the entries which take them last.
+// does now in an order that has the entries which take them last, and leave the
+// same state in every order.
 func (l *Loop) CanFinish(exits []*Exit) bool {
-	return l.OtherEntryChange() == nil && !slices.ContainsFunc(exits, func(x *Exit) bool {
+	return l.OtherEntryChange() == nil && !l.hasSecondFault(exits) && !slices.ContainsFunc(exits, func(x *Exit) bool {
 		return x.Tests().Carried() != 0 || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
 			return e.hidesInTestFor(x) && l.precedesInIteration(e.Block, x.Block)
 		})
 	})
+}
+
+// hasSecondFault reports whether order would still decide which entries the loop
+// deals with, or what it stores, without the given exits. The order of its calls
+// and lists does not count: nearly every loop that does some work has one.
+func (l *Loop) hasSecondFault(exits []*Exit) bool {
+	return slices.ContainsFunc(l.Exits, func(x *Exit) bool {
+		return !slices.Contains(exits, x) && x.Kind != ErrorExit && x.Kind != Cancellation && x.OrderMatters()
+	}) || slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.Conflict() == LastWriter || e.Conflict() == CarriedState })
 }
 
 // hidesInTestFor matches a change made by a call that looks like a mere test,

@@ -87,6 +87,7 @@ type Source struct {
 	Field   string `json:"field,omitempty"`   // the struct field that holds the map
 	Filters bool   `json:"filters,omitempty"` // not every entry is listed
 	Spreads bool   `json:"spreads,omitempty"` // an entry can give any number of elements
+	Groups  bool   `json:"groups,omitempty"`  // the function has made the map itself, to group its input
 	Method  string `json:"method,omitempty"`  // the interface method that lists the map, if one does
 	Usually bool   `json:"usually,omitempty"` // as in known.Listing
 

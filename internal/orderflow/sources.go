@@ -69,6 +69,7 @@ func loopSources(l *maploop.Loop) []planted {
 	}
 	if len(listings) > 0 {
 		s := loopSource(l, Lists)
+		_, s.Groups = l.Map.Root.(*ssa.MakeMap)
 		for _, listing := range listings {
 			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
 			s.Spreads = s.Spreads || listing.Spreads

@@ -122,6 +122,10 @@ func TestGroups(t *testing.T) {
 	assert.Equal(t, []string{"a", "b"}, members)
 }
 
+func TestGrouping(t *testing.T) {
+	assert.Equal(t, []string{"a", "bb"}, store.ByLength("a", "bb")) // want `expected in one order`
+}
+
 func TestSecondByID(t *testing.T) {
 	jobs := store.Jobs()
 	assert.Equal(t, "job-2", jobs[1].ID) // want `is checked by position`

@@ -103,3 +103,17 @@ func jumpsTwice(m map[string]int, finish func()) {
 	finish()
 done:
 }
+
+// With the first exit mended, the quota would still leave arbitrary entries.
+func sweepsSome(m map[string]int, limit int) {
+	swept := 0
+	for k, v := range m { // want `loop deletes from m but can return early`
+		if v < 0 {
+			return
+		}
+		delete(m, k)
+		if swept++; swept == limit {
+			break
+		}
+	}
+}

@@ -165,3 +165,14 @@ func NewEitherLister(m map[string]int, fixed bool) Lister {
 	}
 	return &MapLister{m}
 }
+
+func ByLength(words ...string) (grouped []string) {
+	groups := map[int][]string{}
+	for _, word := range words {
+		groups[len(word)] = append(groups[len(word)], word)
+	}
+	for _, group := range groups {
+		grouped = append(grouped, group...)
+	}
+	return grouped
+}
