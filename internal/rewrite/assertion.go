@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 const (
@@ -176,7 +178,7 @@ func (e *editor) useSortSlices(call *ast.CallExpr, operands []ast.Expr) {
 
 // cachedCmp matches a file of go-cmp in the module cache, which holds whole modules.
 // Before v0.5.5, cmpopts needed another module that go.sum might not list.
-var cachedCmp = lazyRegexp(`/github\.com/google/go-cmp@v(0\.5\.[5-9]|0\.[6-9]|0\.\d\d|[1-9])`)
+var cachedCmp = lazyregexp.New(`/github\.com/google/go-cmp@v(0\.5\.[5-9]|0\.[6-9]|0\.\d\d|[1-9])`)
 
 // hasCmpopts reports whether cmpopts is sure to build, given a call that takes
 // go-cmp options. A vendor directory has only the packages that are in use.

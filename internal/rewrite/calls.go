@@ -4,40 +4,19 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
-)
 
-// pureFunctions matches, by package, the functions that only compute a result.
-var pureFunctions = map[string]func() *regexp.Regexp{
-	"":              lazyRegexp(`^(append|cap|complex|imag|len|make|max|min|new|real)$`),
-	"bytes":         lazyRegexp(`^(Compare|Contains|Equal|Has|Index|Len|To|Trim)`),
-	"cmp":           lazyRegexp(`.`),
-	"context":       lazyRegexp(`^(Background|Cause|Deadline|Done|TODO|Value)$`),
-	"errors":        lazyRegexp(`^(Is|Join|New|Unwrap)$`),
-	"fmt":           lazyRegexp(`^(Errorf|Sprint)`),
-	"math":          lazyRegexp(`.`),
-	"net/http":      lazyRegexp(`^CanonicalHeaderKey$`),
-	"net/textproto": lazyRegexp(`^CanonicalMIMEHeaderKey$`),
-	"path":          lazyRegexp(`.`),
-	"path/filepath": lazyRegexp(`^(Base|Clean|Dir|Ext|FromSlash|IsAbs|Join|Match|Rel|Split|ToSlash)$`),
-	"regexp":        lazyRegexp(`^(Find|Match|ReplaceAllString$)`),
-	"slices":        lazyRegexp(`^(Clone|Compare|Contains|Equal|Index|Max|Min)$`),
-	"strconv":       lazyRegexp(`^(Atoi|Format|Itoa|Parse|Quote|Unquote)`),
-	"strings":       lazyRegexp(`^(Co|Cut|Equal|Fields$|Has|Index|Join|LastIndex|Len|Rep|Split|Title|To|Trim)`),
-	"sync":          lazyRegexp(`^Load$`),
-	"sync/atomic":   lazyRegexp(`^Load`),
-	"time":          lazyRegexp(`^(Add|Compare|Before|Equal|Format|IsZero|Now|Since|Sub|Unix|Until|UTC)|^After$|[sS]econds$`),
-	"unicode":       lazyRegexp(`.`),
-}
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
+)
 
 // isPureCall reports whether call, its operands aside, is known to have no effect.
 func (e *editor) isPureCall(call *ast.CallExpr) bool {
 	pkgPath, name := e.callee(call)
-	if pure := pureFunctions[pkgPath]; e.info.Types[call.Fun].IsType() || pure != nil && pure().MatchString(name) {
+	if e.info.Types[call.Fun].IsType() || known.IsPure(pkgPath, name) {
 		return true
 	}
 	if e.receiver(call) != nil && len(call.Args) == 0 && slices.Contains([]string{"Err", "Error", "String"}, name) {
@@ -92,14 +71,6 @@ func (e *editor) isPure(x ast.Node) bool {
 	})
 }
 
-var (
-	// loggerName matches the name of a logging package.
-	loggerName = lazyRegexp(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
-	// logVerb matches the functions that log and return, and those that build an entry.
-	logVerb = lazyRegexp(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
-		`|^(V|With\w*|Named|Sugar|Any|Bool|Dur|Duration|Err|Int|Int64|Str|String|Stringer|KObj|KRef)$`)
-)
-
 // isLogCall reports whether call, its operands aside, only writes to a log.
 func (e *editor) isLogCall(call *ast.CallExpr) bool {
 	pkgPath, name := e.callee(call)
@@ -116,7 +87,7 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 		p := e.path(call.Args[0])
 		return len(p) == 1 && p[0].Name() == "Stderr" && p[0].Pkg().Path() == "os"
 	}
-	if !logVerb().MatchString(name) {
+	if !known.IsLogVerb(name) {
 		return false
 	}
 	fn := typeutil.Callee(e.info, call)
@@ -126,7 +97,7 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 			return true
 		}
 	}
-	return fn.Pkg() != nil && loggerName().MatchString(fn.Pkg().Name())
+	return fn.Pkg() != nil && known.IsLogPackageName(fn.Pkg().Name())
 }
 
 // isLogging reports whether n is a statement that only logs.
@@ -146,7 +117,7 @@ func (e *editor) isGetter(call *ast.CallExpr) bool {
 }
 
 // visitorName matches the usual names of a function that calls its argument for each element.
-var visitorName = lazyRegexp(`^(?i:all|each|foreach|iter|range|visit|walk)`)
+var visitorName = lazyregexp.New(`^(?i:all|each|foreach|iter|range|visit|walk)`)
 
 // isYield reports whether call hands an element to the caller of an iterator,
 // which answers whether it wants more. Going on after a "no" panics.
@@ -171,7 +142,5 @@ func (e *editor) isYield(call *ast.CallExpr) bool {
 // neverReturns reports whether stmt panics or ends the goroutine or the process.
 func (e *editor) neverReturns(stmt ast.Stmt) bool {
 	call := callIn(stmt)
-	return call != nil && (e.callTo(call, "", "panic") != nil || e.callTo(call, "os", "Exit") != nil ||
-		e.callTo(call, "log", "Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln") != nil ||
-		e.callTo(call, "testing", "Fatal", "Fatalf", "FailNow", "Skip", "Skipf", "SkipNow") != nil)
+	return call != nil && known.SurelyNeverReturns(e.callee(call))
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
-var outputWord = lazyRegexp(`(?i)output:`)
+var outputWord = lazyregexp.New(`(?i)output:`)
 
 // UnorderedOutput lets the lines of an example's output come in any order.
 func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.SuggestedFix, error) {

@@ -4,13 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 // fresh returns base, or base with a number, such that the declaration does not
@@ -179,10 +179,4 @@ func (e *editor) typeText(t types.Type, pos token.Pos) string {
 	return text
 }
 
-var anyWord = lazyRegexp(`(^|[^\w.])any\b`)
-
-// lazyRegexp compiles a pattern on first use. A process is started for every
-// package that is analysed, and few of them make a fix.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+var anyWord = lazyregexp.New(`(^|[^\w.])any\b`)

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 // This file reasons about the expression that derives a new key from the loop's key.
@@ -20,7 +22,7 @@ func (l *loop) keyOperand(x *ast.BinaryExpr) (varying, fixed ast.Expr, ok bool) 
 }
 
 // plainFormat matches a format whose verbs print strings and integers in full.
-var plainFormat = lazyRegexp(`^([^%]|%[sdv])*$`)
+var plainFormat = lazyregexp.New(`^([^%]|%[sdv])*$`)
 
 // isOneToOne reports whether x is sure to differ for different keys.
 func (l *loop) isOneToOne(x ast.Expr) bool {

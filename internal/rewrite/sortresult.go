@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 var errUnorderedElements = errors.New("the elements are not strings or integers")
@@ -44,7 +46,7 @@ func SortResult(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix
 }
 
 // listingName matches the usual names of a function that lists a collection.
-var listingName = lazyRegexp(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
+var listingName = lazyregexp.New(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
 
 // listsElements reports whether call gives the keys or values of one map or set, in
 // a new slice or an iterator. Anything else may be shared, or ordered in part:

@@ -1,0 +1,62 @@
+package known
+
+import (
+	"regexp"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
+)
+
+// This file holds what the fixes rely on. A wrong guess elsewhere costs a finding,
+// but here it would damage code, so these tables are narrower. A function or method
+// goes by its package's path and its own name, and a built-in has no path.
+
+// IsPure reports whether a function only computes a result.
+func IsPure(pkgPath, name string) bool {
+	pure := pureFunctions[pkgPath]
+	return pure != nil && pure().MatchString(name)
+}
+
+var pureFunctions = map[string]func() *regexp.Regexp{
+	"":              lazyregexp.New(`^(append|cap|complex|imag|len|make|max|min|new|real)$`),
+	"bytes":         lazyregexp.New(`^(Compare|Contains|Equal|Has|Index|Len|To|Trim)`),
+	"cmp":           lazyregexp.New(`.`),
+	"context":       lazyregexp.New(`^(Background|Cause|Deadline|Done|TODO|Value)$`),
+	"errors":        lazyregexp.New(`^(Is|Join|New|Unwrap)$`),
+	"fmt":           lazyregexp.New(`^(Errorf|Sprint)`),
+	"math":          lazyregexp.New(`.`),
+	"net/http":      lazyregexp.New(`^CanonicalHeaderKey$`),
+	"net/textproto": lazyregexp.New(`^CanonicalMIMEHeaderKey$`),
+	"path":          lazyregexp.New(`.`),
+	"path/filepath": lazyregexp.New(`^(Base|Clean|Dir|Ext|FromSlash|IsAbs|Join|Match|Rel|Split|ToSlash)$`),
+	"regexp":        lazyregexp.New(`^(Find|Match|ReplaceAllString$)`),
+	"slices":        lazyregexp.New(`^(Clone|Compare|Contains|Equal|Index|Max|Min)$`),
+	"strconv":       lazyregexp.New(`^(Atoi|Format|Itoa|Parse|Quote|Unquote)`),
+	"strings":       lazyregexp.New(`^(Co|Cut|Equal|Fields$|Has|Index|Join|LastIndex|Len|Rep|Split|Title|To|Trim)`),
+	"sync":          lazyregexp.New(`^Load$`),
+	"sync/atomic":   lazyregexp.New(`^Load`),
+	"time":          lazyregexp.New(`^(Add|Compare|Before|Equal|Format|IsZero|Now|Since|Sub|Unix|Until|UTC)|^After$|[sS]econds$`),
+	"unicode":       lazyregexp.New(`.`),
+}
+
+// IsLogVerb reports whether a logger's function of this name logs and returns, or
+// builds an entry.
+func IsLogVerb(name string) bool { return logVerb().MatchString(name) }
+
+// IsLogPackageName reports whether a package of this name is for logging.
+func IsLogPackageName(name string) bool { return loggerName().MatchString(name) }
+
+var (
+	loggerName = lazyregexp.New(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
+	logVerb    = lazyregexp.New(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
+		`|^(V|With\w*|Named|Sugar|Any|Bool|Dur|Duration|Err|Int|Int64|Str|String|Stringer|KObj|KRef)$`)
+)
+
+// SurelyNeverReturns is like NeverReturns, but does not go by a name alone.
+func SurelyNeverReturns(pkgPath, name string) bool { return certainFailures[pkgPath+"."+name] }
+
+var certainFailures = setOf(
+	".", "panic",
+	"os.", "Exit",
+	"log.", "Fatal Fatalf Fatalln Panic Panicf Panicln",
+	"testing.", "Fatal Fatalf FailNow Skip Skipf SkipNow",
+)
