@@ -1,6 +1,8 @@
 package orderflow
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
@@ -103,11 +105,26 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	case row.Sink == known.CacheKey && arg == row.From:
 		t.key(call.Instr, c)
 	case row.From <= arg && arg <= row.To:
-		c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call)
+		c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call) ||
+			row.Sink == known.Comparison && c.mark.State == Text && c.path == "" && t.isFixedText(call.Args[row.From+row.To-arg])
 		t.sink(t.byFileName(row.Sink, call.Args[0]), call.Instr, c.path, c.mark)
 	case known.MapStores[call.Name]:
 		t.escapes(c.mark, call.Instr.Pos())
 	}
+}
+
+// isFixedText matches a constant, or a package-level variable that stands in for
+// one. A text that is made of several parts is seldom what is compared with it.
+func (t *tracer) isFixedText(v ssa.Value) bool {
+	at := t.f.Place(v)
+	return program.Constant(t.f.Source(v)) != nil || at.Path == "" && t.prog.GlobalName(at.Root) != "" && !t.isAssigned(at)
+}
+
+func (t *tracer) isAssigned(at place.Place) bool {
+	return slices.ContainsFunc(t.f.Uses(at.Root), func(use program.Use) bool {
+		store, ok := use.Instr.(*ssa.Store)
+		return ok && store.Addr == use.Operand
+	})
 }
 
 // byFileName tells generated source from other files. The value is a file's

@@ -274,7 +274,7 @@ func listingSource(f *program.Func, call *program.Call, row known.Listing) (plan
 	s := newSource(f, Lists, syntax.Pos(), maploop.Name(maploop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
 	s.Call, s.Usually = syntax, row.Usually
 	if call.Instr.Common().IsInvoke() {
-		s.Method = call.Callee.Name()
+		s.Method, s.Map = call.Callee.Name(), "the cache behind "+maploop.Name(syntax.Fun)
 	}
 	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values}}
 	if row.IntoArg > 0 {

@@ -176,8 +176,7 @@ func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
 		// Pointers are equal or not whatever they point to.
 	case op.Op == token.EQL || op.Op == token.NEQ:
-		// A text that is made of several parts is seldom compared with a constant.
-		c.mark.Doubtful = c.mark.Doubtful || program.Constant(other) != nil
+		c.mark.Doubtful = c.mark.Doubtful || t.isFixedText(other)
 		t.sink(known.Comparison, op, c.path, c.mark)
 	default:
 		t.escapes(c.mark, op.Pos())

@@ -23,7 +23,7 @@ func pods(ctx context.Context, c client.Reader) []string {
 }
 
 func statusChanged(ctx context.Context, c client.Reader, status []string) bool {
-	return !slices.Equal(pods(ctx, c), status) // want `is compared in order`
+	return !slices.Equal(pods(ctx, c), status) // want `takes from the cache behind c.List in map order is compared in order`
 }
 
 func sortedStatusChanged(ctx context.Context, c client.Reader, status []string) bool {

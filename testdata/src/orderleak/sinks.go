@@ -28,6 +28,20 @@ func compared(m map[string]int, stored []string) bool {
 	return reflect.DeepEqual(slices.Collect(maps.Keys(m)), stored) // want `is compared in order`
 }
 
+var defaultPolicy, lastPolicy = []byte("allow"), []byte(nil)
+
+// Only a map with one entry can match.
+func isDefault(m map[string]int) bool {
+	return bytes.Equal([]byte(strings.Join(slices.Collect(maps.Keys(m)), ",")), defaultPolicy)
+}
+
+func policyChanged(m map[string]int) bool {
+	policy := []byte(strings.Join(slices.Collect(maps.Keys(m)), ","))
+	changed := !bytes.Equal(policy, lastPolicy) // want `is compared in order`
+	lastPolicy = policy
+	return changed
+}
+
 func cacheKey(labels map[string]string, cache map[string]int) int {
 	id := ""
 	for k, v := range labels {
