@@ -15,11 +15,11 @@
 //   - comparison: it is compared in order, as by reflect.DeepEqual.
 //   - key: it becomes a map or cache key.
 //   - position: a page is cut from it, it is paired by position with another
-//     list, or its first elements are taken after a sort that can tie.
+//     list, or its first n elements are taken after a sort that can tie.
 //   - replacer: it sets the priorities of a strings.Replacer whose patterns
 //     can overlap.
-//   - output: it goes into generated source or documentation, or the result of a
-//     method such as MarshalJSON.
+//   - output: it goes into generated source or documentation, a MarshalXML,
+//     MarshalYAML or MarshalTOML method, or any marshal method of a generic type.
 //
 // The fix sorts the keys, or the result, where the keys are ordered and the loop
 // is in the same package. Logs are never reported.
@@ -35,7 +35,8 @@
 // With -strict it also reports:
 //
 //   - the same sinks where the order has probably been cleared, as by a sort on
-//     a name; any [0] or [:n]; and any other file.
+//     a name; any [0] or [:n]; any other file or marshal method; and
+//     comparisons of messages.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
 //   - tied-maximum: the key of the largest count is kept, with nothing to break a
 //     tie. The fix lets the key break it.

@@ -33,9 +33,6 @@ type sinkRule struct {
 func always(*check.Pass, *orderflow.Trace, orderflow.Sink) bool { return true }
 func never(*check.Pass, *orderflow.Trace, orderflow.Sink) bool  { return false }
 
-// Taking any one element is an idiom. Taking the first after a sort is not.
-func afterTiedSort(_ *check.Pass, _ *orderflow.Trace, s orderflow.Sink) bool { return s.Mark.Tied }
-
 // Priorities matter only if one pattern is the start of another.
 func mayOverlap(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
 	l := t.Source.Loop
@@ -58,7 +55,7 @@ var sinkRules = map[known.Sink]sinkRule{
 	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: never},
 	known.Generated:  {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
 	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},
-	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: afterTiedSort, chooses: true},
+	known.Index:      {name: "position", harm: "is indexed, which gives an arbitrary entry", certain: never, chooses: true},
 	known.Window:     {name: "position", harm: "is cut by position, which keeps arbitrary entries", certain: always},
 	known.Pairing:    {name: "position", harm: "is paired by position with a list in another order", certain: always},
 	known.Printed:    {name: "escape", harm: "is printed, in a new order each time", certain: never},

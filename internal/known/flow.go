@@ -2,7 +2,6 @@ package known
 
 import (
 	"go/types"
-	"slices"
 	"strings"
 )
 
@@ -216,7 +215,5 @@ var identifiers = setOf("", "id uid uuid")
 // IsMeasure reports whether a number by this name rates things, and so can be
 // the same for several, unlike an ID, an index or a time.
 func IsMeasure(name string) bool {
-	return slices.ContainsFunc([]string{"priority", "weight", "score", "count", "cost", "size"}, func(word string) bool {
-		return strings.HasSuffix(strings.ToLower(name), word)
-	})
+	return endsWithWord(name, "priority", "weight", "score", "count", "cost", "size")
 }

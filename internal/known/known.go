@@ -8,6 +8,7 @@ package known
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -117,6 +118,11 @@ func startsWithWord(name string, words ...string) bool {
 		}
 	}
 	return false
+}
+
+// endsWithWord reports whether name, in either case, ends with one of the lower-case words.
+func endsWithWord(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) })
 }
 
 type set map[string]bool

@@ -116,6 +116,18 @@ func IsMarshalMethod(fn *types.Func) bool {
 	return isMethod(fn) && (fn.Name() == "Marshal" || marshalMethods[fn.Name()])
 }
 
+// MarshalsForComparing reports whether somebody is likely to compare the results
+// of the marshal method fn. People diff configuration files, and a generic
+// container has all sorts of users. Other values are only decoded again.
+func MarshalsForComparing(fn *types.Func) bool {
+	return configFormats[fn.Name()] || fn.Signature().RecvTypeParams().Len() > 0
+}
+
+var configFormats = setOf("Marshal", "XML YAML TOML")
+
+// IsMessage reports whether a field of this name holds a text for people to read.
+func IsMessage(name string) bool { return endsWithWord(name, "message", "msg", "reason", "error") }
+
 // NamesSourceFile reports whether a file whose name ends like this is one that
 // people commit and review. Nobody compares reports, state and tools' inputs.
 func NamesSourceFile(name string) bool { return sourceExtensions[path.Ext(name)] }

@@ -59,8 +59,13 @@ func (x *Exit) SkippedWork() *Effect {
 	if !x.Bare() && !succeeds || !x.givesUp() {
 		return nil
 	}
-	for _, e := range x.Unfinished() {
-		if e.IsWork() && !e.Pinned && !l.precedesInIteration(e.Block, x.Block) {
+	work := slices.DeleteFunc(x.Unfinished(), func(e *Effect) bool { return !e.IsWork() || e.Pinned })
+	// An entry that has had its turn when the loop stops is not being skipped.
+	if len(work) == 0 || slices.ContainsFunc(work, func(e *Effect) bool { return e.Precedes(x) }) {
+		return nil
+	}
+	for _, e := range work {
+		if !l.precedesInIteration(e.Block, x.Block) {
 			return e
 		}
 	}

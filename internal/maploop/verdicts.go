@@ -3,6 +3,8 @@ package maploop
 import (
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
@@ -55,7 +57,7 @@ func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	if program.IsError(result.Type()) {
 		return program.IsNil(result), isCertainError(l.Func, result, x.Block)
 	}
-	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() {
+	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() || x.returnsAttributes() {
 		return false, false
 	}
 	for _, truth := range []bool{true, false} {
@@ -65,4 +67,12 @@ func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 		}
 	}
 	return true, true
+}
+
+// returnsAttributes matches return v.name, v.enabled. That boolean is part of what
+// a search has found, not its answer.
+func (x *Exit) returnsAttributes() bool {
+	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
+		return !program.IsBool(result.Type()) && !program.IsError(result.Type()) && x.loop.inValue(x.loop.Func.Place(result))
+	})
 }

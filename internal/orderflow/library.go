@@ -1,10 +1,6 @@
 package orderflow
 
 import (
-	"slices"
-
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -105,57 +101,11 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	case row.Sink == known.CacheKey && arg == row.From:
 		t.key(call.Instr, c)
 	case row.From <= arg && arg <= row.To:
-		c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call) ||
-			row.Sink == known.Comparison && c.mark.State == Text && c.path == "" && t.isFixedText(call.Args[row.From+row.To-arg])
+		if row.Sink == known.Comparison {
+			c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call) || t.comparesHarmlessly(c, call.Args[row.From+row.To-arg])
+		}
 		t.sink(t.byFileName(row.Sink, call.Args[0]), call.Instr, c.path, c.mark)
 	case known.MapStores[call.Name]:
 		t.escapes(c.mark, call.Instr.Pos())
 	}
-}
-
-// isFixedText matches a constant, or a package-level variable that stands in for
-// one. A text that is made of several parts is seldom what is compared with it.
-func (t *tracer) isFixedText(v ssa.Value) bool {
-	at := t.f.Place(v)
-	return program.Constant(t.f.Source(v)) != nil || at.Path == "" && t.prog.GlobalName(at.Root) != "" && !t.isAssigned(at)
-}
-
-func (t *tracer) isAssigned(at place.Place) bool {
-	return slices.ContainsFunc(t.f.Uses(at.Root), func(use program.Use) bool {
-		store, ok := use.Instr.(*ssa.Store)
-		return ok && store.Addr == use.Operand
-	})
-}
-
-// byFileName tells generated source from other files. The value is a file's
-// name, or the file that was opened by it.
-func (t *tracer) byFileName(kind known.Sink, file ssa.Value) known.Sink {
-	if kind == known.File && known.NamesSourceFile(t.constantEnd(file, 0)) {
-		return known.Generated
-	}
-	return kind
-}
-
-// constantEnd returns the constant that a file's name ends with, if any:
-//
-//	os.Create(filepath.Join(dir, name+".go"))
-func (t *tracer) constantEnd(name ssa.Value, depth int) string {
-	const maxDepth = 4
-	name = t.f.Source(name)
-	if text, ok := program.String(name); ok || depth > maxDepth {
-		return text
-	}
-	if sum, ok := name.(*ssa.BinOp); ok {
-		return t.constantEnd(sum.Y, depth+1)
-	}
-	call := t.f.CallOf(name)
-	if call == nil || len(call.Args) == 0 {
-		return ""
-	}
-	// Join takes a list of parts. Create and Sprintf take a name or a format first.
-	parts := t.f.Spread(call.Args[0])
-	if len(parts) == 0 {
-		return ""
-	}
-	return t.constantEnd(parts[len(parts)-1], depth+1)
 }

@@ -118,6 +118,9 @@ func (t *tracer) hasOtherElements(l *maploop.Loop, listing maploop.Listing) bool
 			return !slices.Contains(listing.Effect.Versions, edge) && !t.isEmptyList(edge)
 		})
 	}
+	if _, given := listing.At.Root.(*ssa.Parameter); given && listing.At.Path != "" && listing.Effect.Fold == effect.Append {
+		return true // a list in the caller's object, which other functions can reach too
+	}
 	return slices.ContainsFunc(t.f.Uses(listing.At.Root), func(use program.Use) bool {
 		return !l.Contains(use.Instr) && slices.ContainsFunc(t.effects.Of(t.f, use.Instr), func(e effect.Effect) bool {
 			return e.Target == listing.At && e.Op == effect.Assign && (e.Fold == effect.Append || len(t.f.Parts(e.Value)) > 0)

@@ -121,6 +121,7 @@ func (t *tracer) returns(body *ssa.Function, i int, path place.Path, mark Mark, 
 // leavesMarshaller records a sink if the traced body is a Marshal method.
 func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
 	if fn := t.f.Decl.Object; mark.State.IsOrder() && t.given.Root == nil && fn != nil && known.IsMarshalMethod(fn) {
+		mark.Doubtful = mark.Doubtful || !known.MarshalsForComparing(fn)
 		t.sink(known.Marshalled, at, "", mark)
 	}
 }
@@ -131,6 +132,8 @@ func (t *tracer) key(instr ssa.Instruction, c carrier) {
 		t.escapes(c.mark, instr.Pos()) // a key can hold a list only behind a pointer
 		return
 	}
+	// A record that happens to hold the text is seldom built a second time, unlike a key that is made for the purpose.
+	c.mark.Doubtful = c.mark.Doubtful || c.path != "" && !t.isLiteral(c.Operand)
 	t.sink(known.CacheKey, instr, c.path, c.mark)
 }
 
@@ -176,7 +179,7 @@ func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
 		// Pointers are equal or not whatever they point to.
 	case op.Op == token.EQL || op.Op == token.NEQ:
-		c.mark.Doubtful = c.mark.Doubtful || t.isFixedText(other)
+		c.mark.Doubtful = c.mark.Doubtful || t.comparesHarmlessly(c, other)
 		t.sink(known.Comparison, op, c.path, c.mark)
 	default:
 		t.escapes(c.mark, op.Pos())

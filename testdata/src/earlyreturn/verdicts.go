@@ -102,3 +102,13 @@ func copyFromAny(sources map[string]func() bool, failure func() error) bool {
 	}
 	return false
 }
+
+// The boolean is an attribute of what was found.
+func findRule(rules map[string]rule, matches func(string) bool) (id int, allow bool) {
+	for pattern, r := range rules {
+		if matches(pattern) {
+			return r.id, r.allow
+		}
+	}
+	return 0, false
+}

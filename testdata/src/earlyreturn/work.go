@@ -81,3 +81,14 @@ again:
 		l.inbox <- "ping"
 	}
 }
+
+// The entry is dealt with before the test, so the return does not skip it.
+func reportUntilEmpty(samples map[string][]int, out chan<- int) {
+	for _, values := range samples {
+		out <- len(values)
+		if len(values) == 0 {
+			return
+		}
+		out <- values[0]
+	}
+}

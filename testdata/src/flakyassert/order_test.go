@@ -126,6 +126,13 @@ func TestGrouping(t *testing.T) {
 	assert.Equal(t, []string{"a", "bb"}, store.ByLength("a", "bb")) // want `expected in one order`
 }
 
+// One link is from the map, and a later step adds the other.
+func TestTwoSteps(t *testing.T) {
+	var page store.Page
+	page.Fill(store.Annotations())
+	assert.Equal(t, []string{"link", "home"}, page.Links)
+}
+
 func TestSecondByID(t *testing.T) {
 	jobs := store.Jobs()
 	assert.Equal(t, "job-2", jobs[1].ID) // want `is checked by position`

@@ -74,6 +74,12 @@ type score struct {
 	points int
 }
 
+func topByPriority(routes map[string]route) []route {
+	all := slices.Collect(maps.Values(routes))
+	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
+	return all[:2] // want `a sort with ties does not remove, is cut by position`
+}
+
 func tiedSort(points map[string]int) []score {
 	var board []score
 	for name, n := range points {
@@ -85,10 +91,11 @@ func tiedSort(points map[string]int) []score {
 
 type route struct{ id, priority int }
 
+// Of routes with the same priority, any will do.
 func firstByPriority(routes map[string]route) route {
 	all := slices.Collect(maps.Values(routes))
 	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
-	return all[0] // want `a sort with ties does not remove, is indexed`
+	return all[0]
 }
 
 // No two routes are likely to share an ID.

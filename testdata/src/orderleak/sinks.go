@@ -42,6 +42,44 @@ func policyChanged(m map[string]int) bool {
 	return changed
 }
 
+type config struct {
+	hosts   []string
+	port    int
+	message string
+}
+
+// Whether there are any hosts does not depend on their order.
+func isBlank(m map[string]int) bool {
+	c := &config{hosts: slices.Collect(maps.Keys(m))}
+	return reflect.DeepEqual(c, &config{port: 80}) || reflect.DeepEqual(*c, config{})
+}
+
+func sameHosts(m map[string]int, hosts []string) bool {
+	return reflect.DeepEqual(&config{hosts: slices.Collect(maps.Keys(m))}, &config{hosts: hosts}) // want `is compared in order`
+}
+
+// At worst the message is logged again.
+func (c *config) complain(failed map[string]int) {
+	if text := strings.Join(slices.Collect(maps.Keys(failed)), ","); text != c.message {
+		log.Print(text)
+		c.message = text
+	}
+}
+
+type request struct{ path, labels string }
+
+func structKey(m map[string]int, hits map[request]int) {
+	hits[request{"/", strings.Join(slices.Collect(maps.Keys(m)), ",")}]++ // want `becomes a map key`
+}
+
+// The map only holds the requests, and nobody builds one again to find it.
+func annotate(m map[string]int, requests []request, pending map[request]bool) {
+	for _, r := range requests {
+		r.labels = strings.Join(slices.Collect(maps.Keys(m)), ",")
+		pending[r] = true
+	}
+}
+
 func cacheKey(labels map[string]string, cache map[string]int) int {
 	id := ""
 	for k, v := range labels {
@@ -159,11 +197,20 @@ func without(m map[string]int, i int) []string {
 	return append(names[:i], names[i+1:]...)
 }
 
+type set[T comparable] map[T]bool
+
+func (s set[T]) MarshalJSON() ([]byte, error) {
+	return json.Marshal(slices.Collect(maps.Keys(s))) // want `is marshalled`
+}
+
 type tags map[string]bool
 
-func (t tags) MarshalJSON() ([]byte, error) {
-	return json.Marshal(slices.Collect(maps.Keys(t))) // want `is marshalled`
+func (t tags) MarshalYAML() (any, error) {
+	return slices.Collect(maps.Keys(t)), nil // want `is marshalled`
 }
+
+// Its reader makes a set of it again.
+func (t tags) MarshalJSON() ([]byte, error) { return json.Marshal(slices.Collect(maps.Keys(t))) }
 
 func reflected(v reflect.Value) uint32 {
 	h := fnv.New32()

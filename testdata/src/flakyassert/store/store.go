@@ -176,3 +176,18 @@ func ByLength(words ...string) (grouped []string) {
 	}
 	return grouped
 }
+
+type Page struct{ Links []string }
+
+func Annotations() map[string]string { return map[string]string{"link/docs": "link"} }
+
+func (p *Page) Fill(annotations map[string]string) {
+	for k, v := range annotations {
+		if strings.HasPrefix(k, "link/") {
+			p.Links = append(p.Links, v)
+		}
+	}
+	defer addHome(p)
+}
+
+var addHome = func(p *Page) { p.Links = append(p.Links, "home") }
