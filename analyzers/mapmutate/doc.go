@@ -14,7 +14,8 @@
 //     qualify, and the caller does not get the entry. There is no fix: decide
 //     whether one should go, and which, or all.
 //   - rekeying: the loop stores keys made from its own, which it may or may not
-//     visit in turn. The fix stores them after the loop.
+//     visit in turn, and either deletes the old ones or would extend a key again.
+//     The fix stores them after the loop.
 //
 // With -strict it also reports:
 //

@@ -14,8 +14,8 @@
 //   - hash: it reaches a hash, checksum or signature.
 //   - comparison: it is compared in order, as by reflect.DeepEqual.
 //   - key: it becomes a map or cache key.
-//   - position: a page is cut from it, it is paired by position with another
-//     list, or its first n elements are taken after a sort that can tie.
+//   - position: a page is cut from it at an offset, or it is paired by position
+//     with another list.
 //   - replacer: it sets the priorities of a strings.Replacer whose patterns
 //     can overlap.
 //   - output: it goes into generated source or documentation, a MarshalXML,
@@ -35,7 +35,7 @@
 // With -strict it also reports:
 //
 //   - the same sinks where the order has probably been cleared, as by a sort on
-//     a name; any [0] or [:n]; any other file or marshal method; and
+//     a name; any [0] or [:n], also after a sort that can tie; any other file or marshal method; and
 //     comparisons of messages.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
 //   - tied-maximum: the key of the largest count is kept, with nothing to break a

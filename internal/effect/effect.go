@@ -222,7 +222,7 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 	switch {
 	case call.Builtin == "delete" || known.MapDeletes[call.Name]:
 		return on(0, Action{Op: Delete}), true
-	case call.Builtin == "clear" || known.Resets[call.Name]:
+	case call.Builtin == "clear" || known.IsReset(call.Callee, call.Name):
 		return on(0, Action{Op: Clear}), true
 	case known.MapStores[call.Name]:
 		return on(0, Action{Op: Insert}), true

@@ -212,6 +212,11 @@ func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] 
 
 var identifiers = setOf("", "id uid uuid")
 
+// IsOffset reports whether a number by this name says where a page of results starts.
+func IsOffset(name string) bool {
+	return startsWithWord(name, "page", "offset", "skip") || endsWithWord(name, "page", "offset")
+}
+
 // IsMeasure reports whether a number by this name rates things, and so can be
 // the same for several, unlike an ID, an index or a time.
 func IsMeasure(name string) bool {

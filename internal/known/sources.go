@@ -77,11 +77,11 @@ var (
 	MapLookups = setOf("sync.Map.", "Load", "reflect.Value.", "MapIndex")
 )
 
-// Resets holds the functions that empty their argument 0.
-var Resets = setOf(
-	"sync.Map.", "Clear",
-	"maps.", "Clear",
-	"bytes.Buffer.", "Reset Truncate",
-	"strings.Builder.", "Reset",
-	"hash.Hash.", "Reset",
-)
+// IsReset reports whether fn, whose Name is name, empties its argument 0. Every
+// buffer and hash calls that Reset.
+func IsReset(fn *types.Func, name string) bool {
+	return resets[name] || fn != nil && fn.Name() == "Reset" && isMethod(fn) && fn.Signature().Params().Len() == 0 &&
+		IsWriter(fn.Signature().Recv().Type())
+}
+
+var resets = setOf("sync.Map.", "Clear", "maps.", "Clear", "bytes.Buffer.", "Truncate")

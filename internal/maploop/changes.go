@@ -1,6 +1,7 @@
 package maploop
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -63,6 +64,11 @@ func (l *Loop) Rekeying() *Effect {
 		if l.Snapshot != nil || e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) {
 			continue
 		}
+		// Where the old entry stays, a second visit does harm only if it gives yet
+		// another key. That of an alias is usually the alias again.
+		if !l.extendsKey(e.Key) && !slices.ContainsFunc(l.Effects, (*Effect).DeletesEntry) {
+			continue
+		}
 		// A test of the entry may be what tells old from new, but a test for an error is not.
 		if !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
 			return l.Dependence(c.Value) != 0 && failedError(l.Func, program.Cond{Value: c.Value, True: !c.True}) == nil
@@ -71,6 +77,16 @@ func (l *Loop) Rekeying() *Effect {
 		}
 	}
 	return nil
+}
+
+// extendsKey matches prefix + k, 2 * k and fmt.Sprintf("%s/%s", dir, k), which give
+// a new key each time that they are applied.
+func (l *Loop) extendsKey(v ssa.Value) bool {
+	if call := l.Func.CallOf(v); call != nil {
+		return known.Renders(call.Name)
+	}
+	op, ok := l.Func.Source(v).(*ssa.BinOp)
+	return ok && slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL, token.SHL}, op.Op)
 }
 
 // isNormalForm matches strings.ToLower(k) and the like, which a second visit

@@ -89,7 +89,7 @@ func (l *Loop) wipes(use program.Use, at, target place.Place) bool {
 		return instr.Addr == use.Operand
 	case *ssa.Call:
 		call := l.Func.Call(instr)
-		return call.Builtin == "clear" || known.Resets[call.Name]
+		return call.Builtin == "clear" || known.IsReset(call.Callee, call.Name)
 	}
 	return false
 }

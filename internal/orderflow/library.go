@@ -88,7 +88,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 			t.mark(call.Result(0), "", c.mark)
 		}
 	default:
-		return known.IsLog(fn) || known.InAssertionLibrary(fn) || known.NeverReturns(fn) || known.Resets[name] ||
+		return known.IsLog(fn) || known.InAssertionLibrary(fn) || known.NeverReturns(fn) || known.IsReset(fn, name) ||
 			known.IsSynchronisation(fn, name)
 	}
 	return true

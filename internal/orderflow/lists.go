@@ -153,11 +153,45 @@ func (t *tracer) slice(cut *ssa.Slice, c carrier) {
 		}
 		return
 	}
-	// Taking any n elements is an idiom. Taking the best n is not, nor is cutting
-	// a page, which has to fit those before it.
-	isPage := high != nil && cut.Low != nil && program.Constant(cut.Low) == nil
-	c.mark.Doubtful = c.mark.Doubtful || !isPage && !c.mark.Tied
+	c.mark.Doubtful = c.mark.Doubtful || high == nil || !t.isPage(cut)
 	t.sink(known.Window, cut, "", c.mark)
+}
+
+// isPage matches list[offset:end], where the list is made anew for each request.
+// Taking any n elements, the best n, or one batch after another is an idiom, but
+// a page has to fit those before it.
+func (t *tracer) isPage(cut *ssa.Slice) bool {
+	list := t.f.Place(cut.X)
+	_, given := list.Root.(*ssa.Parameter)
+	return (!given || list.Path == "") && t.isOffset(cut.Low, 0)
+}
+
+// isOffset reports whether v is computed from a parameter or field that is named for paging.
+func (t *tracer) isOffset(v ssa.Value, depth int) bool {
+	const maxDepth = 5
+	if v == nil || depth > maxDepth {
+		return false
+	}
+	if at := t.f.Place(v); known.IsOffset(at.Path.Last().FieldName()) {
+		return true
+	}
+	var inputs []ssa.Value
+	switch v := t.f.Source(v).(type) {
+	case *ssa.Parameter:
+		return v.Parent() == t.f.Top && known.IsOffset(v.Name())
+	case *ssa.Phi:
+		if known.IsOffset(v.Comment) {
+			return true
+		}
+		inputs = v.Edges
+	case *ssa.BinOp:
+		inputs = []ssa.Value{v.X, v.Y}
+	case *ssa.Convert:
+		inputs = []ssa.Value{v.X}
+	case *ssa.Call:
+		inputs = v.Call.Args
+	}
+	return slices.ContainsFunc(inputs, func(input ssa.Value) bool { return t.isOffset(input, depth+1) })
 }
 
 // isCounted reports whether v is made from a variable that a loop steps.

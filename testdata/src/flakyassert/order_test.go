@@ -76,6 +76,11 @@ func TestText(t *testing.T) {
 	assert.Contains(t, s.Describe(), "a")
 }
 
+// The second key is only a word of the message.
+func TestKeyInMessage(t *testing.T) {
+	assert.Equal(t, "a: bad is bad", store.Complaints(map[string]int{"a": -1, "bad": 1}))
+}
+
 func TestIndexed(t *testing.T) {
 	items := store.List(two)
 	require.Len(t, items, 2)

@@ -62,3 +62,10 @@ func writeBack(counts map[string]int) {
 		counts[k] = n / 2
 	}
 }
+
+// The alias of an alias is the same again.
+func addAliases(providers map[string]int, alias func(string) string) {
+	for name, id := range providers {
+		providers[alias(name)] = id
+	}
+}

@@ -41,15 +41,15 @@ func podChecksum(c wrappedClient) [32]byte {
 }
 
 // A tool that pages is likely to be asking the API server, which sorts.
-func podPage(ctx context.Context, c client.Reader, from, to int) []string {
-	return pods(ctx, c)[from:to]
+func podPage(ctx context.Context, c client.Reader, offset, end int) []string {
+	return pods(ctx, c)[offset:end]
 }
 
 type NodeLister interface {
 	List(labels.Selector) ([]string, error)
 }
 
-func nodePage(lister NodeLister, from, to int) []string {
+func nodePage(lister NodeLister, offset, end int) []string {
 	nodes, _ := lister.List(nil)
-	return nodes[from:to] // want `is cut by position`
+	return nodes[offset:end] // want `is cut by position`
 }

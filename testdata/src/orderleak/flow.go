@@ -74,35 +74,35 @@ type score struct {
 	points int
 }
 
-func topByPriority(routes map[string]route) []route {
+func sumByPriority(routes map[string]route) [32]byte {
 	all := slices.Collect(maps.Values(routes))
 	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
-	return all[:2] // want `a sort with ties does not remove, is cut by position`
+	return lib.Checksum(all) // want `a sort with ties does not remove, is hashed`
 }
 
-func tiedSort(points map[string]int) []score {
+func tiedSort(points map[string]int) [32]byte {
 	var board []score
 	for name, n := range points {
 		board = append(board, score{name, n})
 	}
 	sort.Slice(board, func(i, j int) bool { return board[i].points > board[j].points })
-	return board[:3] // want `which a sort with ties does not remove, is cut by position.*break the sort's ties`
+	return lib.Checksum(board) // want `which a sort with ties does not remove, is hashed.*break the sort's ties`
 }
 
 type route struct{ id, priority int }
 
 // Of routes with the same priority, any will do.
-func firstByPriority(routes map[string]route) route {
+func bestByPriority(routes map[string]route) (route, []route) {
 	all := slices.Collect(maps.Values(routes))
 	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
-	return all[0]
+	return all[0], all[:2]
 }
 
 // No two routes are likely to share an ID.
-func firstByID(routes map[string]route) route {
+func sumByID(routes map[string]route) [32]byte {
 	all := slices.Collect(maps.Values(routes))
 	slices.SortFunc(all, func(a, b route) int { return a.id - b.id })
-	return all[0]
+	return lib.Checksum(all)
 }
 
 func hashSnapshot(m map[string]int) []byte {
@@ -113,13 +113,13 @@ func hashSnapshot(m map[string]int) []byte {
 	return h.Sum(nil)
 }
 
-func tieBroken(points map[string]int) []score {
+func tieBroken(points map[string]int) [32]byte {
 	var board []score
 	for name, n := range points {
 		board = append(board, score{name, n})
 	}
 	slices.SortFunc(board, func(a, b score) int { return cmp.Or(b.points-a.points, strings.Compare(a.name, b.name)) })
-	return board[:3]
+	return lib.Checksum(board)
 }
 
 func cleared(s lib.Set[string], config *lib.Config) {

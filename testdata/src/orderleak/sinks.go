@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/format"
 	"hash/fnv"
+	"hash/maphash"
 	"log"
 	"maps"
 	"os"
@@ -98,6 +99,31 @@ func page(m map[string]int, offset, size int) []string {
 	return names[offset : offset+size] // want `is cut by position`
 }
 
+func numberedPage(m map[string]int, query struct{ Page, Size int }) []string {
+	start := min((query.Page-1)*query.Size, len(m))
+	return slices.Collect(maps.Keys(m))[start:min(start+query.Size, len(m))] // want `is cut by position`
+}
+
+// The batches are all cut from one list.
+func inBatches(m map[string]int, each func(n int, batch func(offset, end int))) {
+	names := slices.Collect(maps.Keys(m))
+	each(len(names), func(offset, end int) { log.Print(names[offset:end]) })
+}
+
+type cursor struct {
+	names  []string
+	offset int
+}
+
+func (c *cursor) next(m map[string]int, n int) []string {
+	if c.names == nil {
+		c.names = slices.Collect(maps.Keys(m))
+	}
+	batch := c.names[c.offset : c.offset+n]
+	c.offset += n
+	return batch
+}
+
 func replacer(m map[string]string) *strings.Replacer {
 	var pairs []string
 	for from, to := range m {
@@ -119,7 +145,7 @@ func expand(m map[string]string) (*strings.Replacer, *strings.Replacer) {
 }
 
 // The prefixes of one path differ in length.
-func longestPrefix(mounts map[string]int, path string) string {
+func byLength(mounts map[string]int, path string) [32]byte {
 	var matches []string
 	for mount := range mounts {
 		if strings.HasPrefix(path, mount) {
@@ -127,7 +153,7 @@ func longestPrefix(mounts map[string]int, path string) string {
 		}
 	}
 	slices.SortFunc(matches, func(a, b string) int { return len(b) - len(a) })
-	return matches[0]
+	return sha256.Sum256([]byte(strings.Join(matches, ":")))
 }
 
 func generate(m map[string]int) ([]byte, error) {
@@ -237,6 +263,19 @@ func xored(m map[string]string) (sum uint32) {
 		sum ^= h.Sum32()
 	}
 	return sum
+}
+
+func sums(m map[string][]string) map[uint64]bool {
+	var h maphash.Hash
+	sums := map[uint64]bool{}
+	for _, names := range m {
+		for _, name := range names {
+			h.WriteString(name)
+			sums[h.Sum64()] = true
+			h.Reset()
+		}
+	}
+	return sums
 }
 
 func sole(m map[string]int, cache map[string]int) int {

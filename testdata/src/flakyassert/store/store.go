@@ -191,3 +191,12 @@ func (p *Page) Fill(annotations map[string]string) {
 }
 
 var addHome = func(p *Page) { p.Links = append(p.Links, "home") }
+
+func Complaints(m map[string]int) (text string) {
+	for k, n := range m {
+		if n < 0 {
+			text += k + ": bad is bad"
+		}
+	}
+	return text
+}
