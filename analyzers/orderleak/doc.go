@@ -18,7 +18,7 @@
 //     with another list.
 //   - replacer: it sets the priorities of a strings.Replacer whose patterns
 //     can overlap.
-//   - output: it goes into generated source or documentation, a MarshalXML,
+//   - output: it goes into generated source, a MarshalXML,
 //     MarshalYAML or MarshalTOML method, or any marshal method of a generic type.
 //
 // The fix sorts the keys, or the result, where the keys are ordered and the loop

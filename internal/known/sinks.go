@@ -17,7 +17,7 @@ const (
 	Comparison      // an ordered comparison
 	Replacer        // strings.NewReplacer, where earlier pairs win
 	File            // a written file
-	Generated       // generated source or documentation
+	Generated       // generated source
 	CacheKey        // a map or cache key
 	Assertion       // an assertion in a test
 	Printed         // standard output or error
@@ -132,7 +132,7 @@ func IsMessage(name string) bool { return endsWithWord(name, "message", "msg", "
 // people commit and review. Nobody compares reports, state and tools' inputs.
 func NamesSourceFile(name string) bool { return sourceExtensions[path.Ext(name)] }
 
-var sourceExtensions = setOf(".", "go s c h proto ts md rst adoc")
+var sourceExtensions = setOf(".", "go s c h proto ts")
 
 // IsCryptography reports whether pkg is one of Go's own cryptographic packages.
 // Nearly all their functions lead to a hash, and the tables have those that matter.

@@ -76,6 +76,9 @@ func (e *Effect) listing() (Listing, bool) {
 	}
 	listing.Doubtful = listing.Doubtful || e.Pinned || e.Always(l.Identifies) || !listing.At.Path.IsDefinite() && e.Uses().OnEntry() &&
 		(e.Key == nil || e.Value == nil)
+	// A helper that appends only sometimes looks for the element first, and one that
+	// is there already keeps its place.
+	listing.Doubtful = listing.Doubtful || e.Maybe && e.Fold == effect.Append
 	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))
 	listing.At.Path = listing.At.Path.General()
 	return listing, true

@@ -80,10 +80,22 @@ func (x *Exit) givesUp() bool {
 		(jump.Tok != token.BREAK || jump.Label != nil && !x.loop.hasLabel(x.loop.Func.Prog.Info.Uses[jump.Label])) {
 		return false
 	}
+	l := x.loop
+	// The last test has to be about the entry, and not the answer of a callback that has had enough.
+	last := x.Conditions[len(x.Conditions)-1]
+	if call := l.Func.CallOf(last.Value); !l.Dependence(last.Value).OnEntry() || call != nil && !last.True && l.isCallback(call) {
+		return false
+	}
 	return !slices.ContainsFunc(x.Conditions, func(c program.Cond) bool {
 		r, ok := c.Relation()
-		return ok && x.loop.Func.IsPlumbing(r.X)
+		return ok && l.Func.IsPlumbing(r.X)
 	})
+}
+
+// isCallback reports whether call is of a function that was passed in.
+func (l *Loop) isCallback(call *program.Call) bool {
+	_, given := l.Func.Source(call.Instr.Common().Value).(*ssa.Parameter)
+	return given && call.Callee == nil
 }
 
 func (l *Loop) precedesInIteration(a, b *ssa.BasicBlock) bool {

@@ -187,8 +187,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		t.Func, t.Flow = f, *tr.run()
 		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
 		for i, s := range t.Sinks {
-			// The other list may be the reply to a request that was made in the same order.
-			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Pairing && tr.requests || a.mayBeOrdered(t.Source, s.Kind)
+			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || tr.doubts(t.Source, s)
 			// A later loop that may add to the list may also not run, which leaves both marks.
 			t.Sinks[i].Mark.Mixed = slices.ContainsFunc(t.Sinks, func(other Sink) bool { return other.Pos == s.Pos && other.Mark.Mixed })
 		}
@@ -229,18 +228,6 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		}
 	}
 	return traces
-}
-
-// mayBeOrdered reports whether, on the way to this kind of sink, something
-// other than a map is likely to be behind the interface that source calls.
-func (a *Analysis) mayBeOrdered(source *Source, kind known.Sink) bool {
-	// Reconcilers hash and compare what they read from a cache. Tools ask the server.
-	if source.Usually && kind != known.Hash && kind != known.Comparison {
-		return true
-	}
-	return kind == known.Assertion && source.Method != "" && slices.ContainsFunc(a.prog.Decls, func(d *program.Decl) bool {
-		return d.InTest && d.Object != nil && d.Object.Signature().Recv() != nil && d.Object.Name() == source.Method // a fake
-	})
 }
 
 // isRangedOver reports whether listing is part of a map loop, which is the source then.

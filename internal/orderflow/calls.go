@@ -22,6 +22,7 @@ func (t *tracer) call(call *program.Call, c carrier) {
 		}
 	}
 	for i, arg := range call.Args {
+		t.requests = t.requests || arg == c.Operand && i > 0 && call.Builtin == "" && c.mark.State == List && c.path != ""
 		switch {
 		case arg != c.Operand:
 		case call.Builtin != "":
@@ -153,9 +154,7 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 		if s.Assertion == nil || t.f.Decl.InTest && t.liftAssertion(call, &s) {
 			s.Inner = cmp.Or(s.Inner, s.Pos)
 			s.Pos, s.End = t.extent(call.Instr)
-			if call.Callee != nil {
-				s.Via = program.FuncName(call.Callee)
-			}
+			s.via = call.Callee
 		}
 		// An object that indexes a list of its own usually keeps it as a set or a
 		// queue, and deep inside an object little is left of the connection.

@@ -10,8 +10,32 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
-// This file weighs a sink by its other operand: what order is compared with,
-// or the file that it is written to.
+// This file weighs the harm at a sink: by where the order has been on its way,
+// what it is compared with, or the file that it is written to.
+
+// doubts reports whether order from source is unlikely to do harm at s, given
+// all that the finished trace has seen.
+func (t *tracer) doubts(source *Source, s Sink) bool {
+	switch {
+	case s.Kind == known.Assertion:
+		// A test that passes most of the time has a fixture without ties, and
+		// takes the way that has an order.
+		return s.Mark.Tied || s.Mark.Bypassed || source.Usually || t.isFaked(source)
+	case source.Usually:
+		// Reconcilers hash and compare what they read from a cache. Tools ask the server.
+		return s.Mark.Bypassed || s.Kind != known.Hash && (s.Kind != known.Comparison || s.via != nil && !known.IsEquality(s.via))
+	}
+	// The other list may be the reply to a request that was made in the same order.
+	return s.Kind == known.Pairing && t.requests
+}
+
+// isFaked reports whether the package's tests have a method of their own for the
+// interface that source calls.
+func (t *tracer) isFaked(source *Source) bool {
+	return source.Method != "" && slices.ContainsFunc(t.prog.Decls, func(d *program.Decl) bool {
+		return d.InTest && d.Object != nil && d.Object.Signature().Recv() != nil && d.Object.Name() == source.Method
+	})
+}
 
 // comparesHarmlessly reports whether order is unlikely to matter when the marked
 // operand of c is compared with other.
@@ -95,4 +119,39 @@ func (t *tracer) constantEnd(name ssa.Value, depth int) string {
 		return ""
 	}
 	return t.constantEnd(parts[len(parts)-1], depth+1)
+}
+
+// findBypasses allows for a body that returns what is in map order on one way
+// out, and on another something else, such as the same data sorted.
+func (t *tracer) findBypasses() {
+	unsorted := map[place.Place]bool{}
+	for s := range t.seen {
+		unsorted[s.at] = unsorted[s.at] || !s.mark.Doubtful
+	}
+	for i, o := range t.flow.Outputs {
+		if o.At.Kind != place.Result || !o.Mark.State.IsOrder() {
+			continue
+		}
+		// Another text that shows the same entries is one that has sorted them.
+		if o.Mark.State == Text && !t.maySort(t.f.Decl, 1) {
+			continue
+		}
+		t.flow.Outputs[i].Mark.Bypassed = o.Mark.Bypassed || slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool {
+			results := t.f.Results(ret)
+			result, last := results[o.At.Index], results[len(results)-1]
+			fails := program.IsError(last.Type()) && !program.IsNil(last) && t.f.Producer(last) != t.f.Producer(result)
+			at := t.f.Place(result).Join(o.At.Path)
+			at.Path = at.Path.General()
+			return !fails && !unsorted[at] && !t.isEmptyList(result)
+		})
+	}
+}
+
+// maySort reports whether d, or a function up to height calls below it, calls a sort.
+func (a *Analysis) maySort(d *program.Decl, height int) bool {
+	return slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+		_, sorts := known.Sorts[callee.Name]
+		local := a.prog.Decl(callee.Func)
+		return sorts || known.SoundsLikeSort(callee.Func) || local != nil && height > 0 && a.maySort(local, height-1)
+	})
 }

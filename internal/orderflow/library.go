@@ -36,7 +36,7 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 // spelled returns the mark of a text that spells out a marked value.
 func spelled(mark Mark) Mark {
 	if mark.State.IsOrder() {
-		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied}
+		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied, Bypassed: mark.Bypassed}
 	}
 	return mark
 }

@@ -45,7 +45,7 @@ func isOnlyStoredTo(addr ssa.Value) bool {
 // loopInOrder treats a loop over a marked list as the map loop that it amounts to.
 func (t *tracer) loopInOrder(l *maploop.Loop, mark Mark) {
 	for _, listing := range l.Listings() {
-		derived := Mark{Doubtful: mark.Doubtful, Tied: mark.Tied, Mixed: mark.Mixed || listing.Spreads}
+		derived := Mark{Doubtful: mark.Doubtful, Tied: mark.Tied, Bypassed: mark.Bypassed, Mixed: mark.Mixed || listing.Spreads}
 		if path, ok := l.ValuePath(listing.Element); ok && mark.HasKey {
 			derived.Key, derived.HasKey = path+mark.Key, true
 		}
@@ -55,29 +55,6 @@ func (t *tracer) loopInOrder(l *maploop.Loop, mark Mark) {
 		slices.ContainsFunc(l.Effects, func(e *maploop.Effect) bool { return e.Conflict() != maploop.Commutes }) {
 		t.escapes(mark, l.Pos())
 	}
-}
-
-// mixOtherResults allows for a body that returns the marked list on one way out,
-// and some other list on another.
-func (t *tracer) mixOtherResults() {
-	for i, o := range t.flow.Outputs {
-		if o.At.Kind != place.Result || o.At.Path != "" || o.Mark.State != List {
-			continue
-		}
-		marked := t.markedPlaces()
-		t.flow.Outputs[i].Mark.Mixed = o.Mark.Mixed || slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool {
-			result := t.f.Results(ret)[o.At.Index]
-			return !marked[t.f.Place(result)] && !t.isEmptyList(result)
-		})
-	}
-}
-
-func (t *tracer) markedPlaces() map[place.Place]bool {
-	marked := map[place.Place]bool{}
-	for s := range t.seen {
-		marked[s.at] = true
-	}
-	return marked
 }
 
 // A pairing is a read of a marked list and of another list at the same position.
@@ -109,7 +86,10 @@ func (t *tracer) finishPairings() {
 	if len(t.pairings) == 0 {
 		return
 	}
-	marked := t.markedPlaces()
+	marked := map[place.Place]bool{}
+	for s := range t.seen {
+		marked[s.at] = true
+	}
 	for _, p := range t.pairings {
 		if marked[place.Place{Root: p.other.Root, Path: p.other.Path.General()}] {
 			continue

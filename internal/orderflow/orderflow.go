@@ -11,6 +11,7 @@ package orderflow
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -52,9 +53,10 @@ type Mark struct {
 	// Doubtful says that something may well have cleared the order, though that
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
-	Tied     bool `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
-	Mixed    bool `json:"mixed,omitempty"` // two elements of the List need not be from two entries
-	Lines    bool `json:"lines,omitempty"` // each part of the Text is a whole line
+	Tied     bool `json:"tied,omitempty"`     // the List was sorted, by a comparator that can tie
+	Mixed    bool `json:"mixed,omitempty"`    // two elements of the List need not be from two entries
+	Bypassed bool `json:"bypassed,omitempty"` // a function on its way can give something else instead
+	Lines    bool `json:"lines,omitempty"`    // each part of the Text is a whole line
 
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`
@@ -140,10 +142,10 @@ type Sink struct {
 
 	Pos, End  token.Pos            `json:"-"`
 	Inner     token.Pos            `json:"-"` // the use itself, if Pos is a call that leads to it
-	Via       string               `json:"-"` // the function that is called at Pos
 	Assertion *assertion.Assertion `json:"-"`
 
-	depth int // how many calls lie between Pos and Inner
+	via   *types.Func // the function that is called at Pos, if it leads to the use
+	depth int         // how many calls lie between Pos and Inner
 }
 
 // A Flow is where a mark goes within one function and its callees.

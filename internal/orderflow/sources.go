@@ -101,7 +101,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr)}
+		mark = Mark{State: Text, Bypassed: mark.Bypassed, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }
@@ -123,7 +123,11 @@ func (t *tracer) hasOtherElements(l *maploop.Loop, listing maploop.Listing) bool
 	}
 	return slices.ContainsFunc(t.f.Uses(listing.At.Root), func(use program.Use) bool {
 		return !l.Contains(use.Instr) && slices.ContainsFunc(t.effects.Of(t.f, use.Instr), func(e effect.Effect) bool {
-			return e.Target == listing.At && e.Op == effect.Assign && (e.Fold == effect.Append || len(t.f.Parts(e.Value)) > 0)
+			if e.Op != effect.Assign || !listing.At.Holds(e.Target) {
+				return false
+			}
+			setsElement := e.Target.Path.Len() == listing.At.Path.Len()+1 // such as a heading
+			return setsElement || e.Target == listing.At && (e.Fold == effect.Append || len(t.f.Parts(e.Value)) > 0)
 		})
 	})
 }

@@ -38,7 +38,7 @@ type tracer struct {
 	pending  []seed
 	pairings []pairing
 	compared []ssa.Value // the results of comparisons of marked values that are not assertions
-	requests bool        // a marked list is given to another package or a function value, for a result
+	requests bool        // a marked list is passed on within a message, or to unknown code for a result
 	flow     Flow
 }
 
@@ -79,7 +79,7 @@ func (t *tracer) run() *Flow {
 	}
 	t.finishPairings()
 	t.excuseConditionalAssertions()
-	t.mixOtherResults()
+	t.findBypasses()
 	return &t.flow
 }
 

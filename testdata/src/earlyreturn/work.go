@@ -92,3 +92,28 @@ func reportUntilEmpty(samples map[string][]int, out chan<- int) {
 		out <- values[0]
 	}
 }
+
+// The test that stops the loop has nothing to do with the entry.
+func sendUntilAborted(files map[string]bool, aborted func() bool, out chan<- string) {
+	for name, keep := range files {
+		if keep {
+			continue
+		}
+		if aborted() {
+			break
+		}
+		out <- name
+	}
+}
+
+type tree struct{ children map[string]tree }
+
+// The caller has had enough.
+func (t tree) walk(yield func(string) bool, out chan<- string) {
+	for name := range t.children {
+		if !yield(name) {
+			return
+		}
+		out <- name
+	}
+}

@@ -138,6 +138,36 @@ func TestTwoSteps(t *testing.T) {
 	assert.Equal(t, []string{"link", "home"}, page.Links)
 }
 
+func TestSortedOnRequest(t *testing.T) {
+	assert.Equal(t, "a;b", store.Format(two, true))
+	assert.Equal(t, "b", store.Listing(two, true).Names[1])
+}
+
+// The fixture has no tie.
+func TestRanked(t *testing.T) {
+	ranked := store.Ranked(two)
+	assert.Equal(t, "b", ranked[0].Name)
+	assert.Equal(t, "a", ranked[1].Name)
+}
+
+// The first row is a heading.
+func TestHeading(t *testing.T) {
+	assert.Equal(t, "a", store.Table(store.Annotations())[1])
+}
+
+// No row expects two items.
+func TestPairedWithOne(t *testing.T) {
+	for _, row := range []struct {
+		in   func() map[string]int
+		want []store.Item
+	}{{want: []store.Item{{Name: "a"}}}, {want: nil}, {}} {
+		got := store.List(row.in())
+		for i := range row.want {
+			assert.Equal(t, row.want[i].Name, got[i].Name)
+		}
+	}
+}
+
 func TestSecondByID(t *testing.T) {
 	jobs := store.Jobs()
 	assert.Equal(t, "job-2", jobs[1].ID) // want `is checked by position`

@@ -53,3 +53,15 @@ func nodePage(lister NodeLister, offset, end int) []string {
 	nodes, _ := lister.List(nil)
 	return nodes[offset:end] // want `is cut by position`
 }
+
+func patch(before, after []string) []string {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	return after
+}
+
+// The comparison is a detail of a function that has another purpose.
+func podPatch(ctx context.Context, c client.Reader, before []string) []string {
+	return patch(before, pods(ctx, c))
+}

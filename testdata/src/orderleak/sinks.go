@@ -175,9 +175,9 @@ func generateImports(paths map[string]bool) ([]byte, error) {
 	return format.Source(src.Bytes())
 }
 
-func document(m map[string]int, dir, topic string) error {
+func writeSchema(m map[string]int, dir, topic string) error {
 	names := strings.Join(slices.Collect(maps.Keys(m)), "\n")
-	return os.WriteFile(filepath.Join(dir, topic+".md"), []byte(names), 0o600) // want `goes into generated source`
+	return os.WriteFile(filepath.Join(dir, topic+".proto"), []byte(names), 0o600) // want `goes into generated source`
 }
 
 func writeHeader(m map[string]int, version int) error {
@@ -193,7 +193,7 @@ func writeHeader(m map[string]int, version int) error {
 
 // Nobody compares one report with another.
 func writeReport(m map[string]int) error {
-	return os.WriteFile("report.txt", []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
+	return os.WriteFile("report.md", []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
 }
 
 // Taking any one element, or any n, is an idiom.
@@ -312,6 +312,38 @@ func fetchAll(m map[string]int, fetch func([]string) reply) {
 	for i, value := range r.values {
 		m[keys[i]] = value
 	}
+}
+
+type server struct{ send func(any) reply }
+
+func (c server) request(body map[string]any) reply { return c.send(body) }
+
+func (r reply) byName(names []string) map[string]int {
+	values := map[string]int{}
+	for i, name := range names {
+		values[name] = r.values[i]
+	}
+	return values
+}
+
+func fetchBatch(m map[string]int, c server) map[string]int {
+	names := slices.Collect(maps.Keys(m))
+	return c.request(map[string]any{"batch": names}).byName(names)
+}
+
+func (c *config) addHost(host string) {
+	if !slices.Contains(c.hosts, host) {
+		c.hosts = append(c.hosts, host)
+	}
+}
+
+// The hosts that were there keep their places, and a new one is a change anyway.
+func hostsChanged(m map[string]int, old config) bool {
+	next := &config{hosts: slices.Clone(old.hosts)}
+	for host := range m {
+		next.addHost(host)
+	}
+	return !slices.Equal(next.hosts, old.hosts)
 }
 
 // The list is within another case of the switch.
