@@ -76,12 +76,29 @@ func (e *Effect) listing() (Listing, bool) {
 	}
 	listing.Doubtful = listing.Doubtful || e.Pinned || e.Always(l.Identifies) || !listing.At.Path.IsDefinite() && e.Uses().OnEntry() &&
 		(e.Key == nil || e.Value == nil)
-	// A helper that appends only sometimes looks for the element first, and one that
-	// is there already keeps its place.
-	listing.Doubtful = listing.Doubtful || e.Maybe && e.Fold == effect.Append
+	listing.Doubtful = listing.Doubtful || e.appendsIfMissing()
 	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))
 	listing.At.Path = listing.At.Path.General()
 	return listing, true
+}
+
+// appendsIfMissing matches a helper that looks through the list before it appends.
+// An element that is there already keeps its place.
+func (e *Effect) appendsIfMissing() bool {
+	f := e.loop.Func
+	instr, ok := e.Instr.(*ssa.Call)
+	if !ok || !e.Maybe || e.Fold != effect.Append {
+		return false
+	}
+	call := f.Call(instr)
+	callee, body := f.Body(call)
+	return body != nil && slices.ContainsFunc(body.Params, func(param *ssa.Parameter) bool {
+		return slices.ContainsFunc(callee.Uses(param), func(use program.Use) bool {
+			at := f.Place(call.Args[slices.Index(body.Params, param)]).Join(use.Path)
+			search, isCall := use.Instr.(*ssa.Call)
+			return e.Target.Holds(at) && (at != e.Target || isCall && known.OrderBlind[callee.Call(search).Name])
+		})
+	})
 }
 
 // recurs reports whether one iteration can go on from e to add to the same list

@@ -337,6 +337,20 @@ func (c *config) addHost(host string) {
 	}
 }
 
+func (c *config) addNamed(host string) {
+	if host != "" {
+		c.hosts = append(c.hosts, host)
+	}
+}
+
+func namedHostsChanged(m map[string]int, old []string) bool {
+	next := new(config)
+	for host := range m {
+		next.addNamed(host)
+	}
+	return !slices.Equal(next.hosts, old) // want `is compared in order`
+}
+
 // The hosts that were there keep their places, and a new one is a change anyway.
 func hostsChanged(m map[string]int, old config) bool {
 	next := &config{hosts: slices.Clone(old.hosts)}
