@@ -161,3 +161,21 @@ func TestExplain(t *testing.T) {
 		}
 	}
 }
+
+// The function has more loops than one analysis offers fixes for.
+func TestOneRunMakesEveryFix(t *testing.T) {
+	const loop = "\tfor k := range m {\n\t\tprint(k)\n\t\tto.Put(k)\n\t}\n"
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"go.mod": "module example.com/many\n\ngo 1.26\n",
+		"put.go": "package many\n\nfunc put(m map[string]int, to interface{ Put(string) }) {\n" + strings.Repeat(loop, 25) + "}\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	run(t, dir, 1, tool, "-strict")
+	if remaining := run(t, dir, 0, tool, "-strict", "-fix"); len(remaining) > 0 {
+		t.Errorf("findings remain:\n%s", remaining)
+	}
+}

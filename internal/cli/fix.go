@@ -48,11 +48,31 @@ func (r *run) printDiff(o outcome) error {
 	return printText(r.stderr, o.Report)
 }
 
-// fix applies the fixes and returns what remains. If a package no longer
-// type-checks afterwards, it gets its old files back.
-func (r *run) fix(ctx context.Context, before outcome) (outcome, error) {
+// maxFixRounds bounds the work on code in which each fix makes way for another.
+const maxFixRounds = 10
+
+// fix applies the fixes and returns what remains. That can take several rounds:
+// of two fixes that overlap only one is made, and a fix can bring a finding to light.
+func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 	var applied []fix.Patch
-	for _, patch := range r.plan(before) {
+	defer func() { r.printApplied(applied) }()
+	patches := r.plan(o)
+	for range maxFixRounds {
+		kept, after, err := r.fixOnce(ctx, o, patches)
+		applied, o = append(applied, kept...), after
+		if err != nil || len(kept) == 0 || len(kept) < len(patches) {
+			return o, err
+		}
+		patches, _ = planFixes(o.Report, o.Findings...) // the first round has named the files that are off limits
+	}
+	return o, nil
+}
+
+// fixOnce applies patches and analyses the result. If a package no longer
+// type-checks, it gets its old files back, and its patch is not among those kept.
+func (r *run) fixOnce(ctx context.Context, before outcome, patches []fix.Patch) (kept []fix.Patch, after outcome, err error) {
+	var applied []fix.Patch
+	for _, patch := range patches {
 		if err := patch.Apply(); err != nil {
 			r.say("not fixed: %s", before.Shorten(err.Error()))
 		} else {
@@ -60,31 +80,26 @@ func (r *run) fix(ctx context.Context, before outcome) (outcome, error) {
 		}
 	}
 	if len(applied) == 0 {
-		return before, nil
+		return nil, before, nil
 	}
-	defer func() { r.printApplied(applied) }()
-
-	after, err := r.analyse(ctx)
-	if err != nil {
-		return after, err
+	if after, err = r.analyse(ctx); err != nil {
+		return applied, after, err
 	}
-	var sound []fix.Patch
 	for _, patch := range applied {
 		failure, broken := newFailure(patch.Dir, before.Failures, after.Failures)
 		if !broken {
-			sound = append(sound, patch)
+			kept = append(kept, patch)
 			continue
 		}
 		if err := patch.Undo(); err != nil {
-			return after, fmt.Errorf("a fix broke %s and could not be undone: %w", failure.Package, err)
+			return applied, after, fmt.Errorf("a fix broke %s and could not be undone: %w", failure.Package, err)
 		}
 		r.say("undid the fixes in %s, which broke it; please report this: %s", failure.Package, after.Shorten(failure.Message))
 	}
-	if len(sound) == len(applied) {
-		return after, nil
+	if len(kept) < len(applied) {
+		after, err = r.analyse(ctx)
 	}
-	applied = sound
-	return r.analyse(ctx)
+	return kept, after, err
 }
 
 // newFailure returns a failure in dir of a package that had none before.
@@ -98,12 +113,14 @@ func newFailure(dir string, before, after []driver.Failure) (driver.Failure, boo
 }
 
 func (r *run) printApplied(patches []fix.Patch) {
-	fixes, files := 0, 0
+	fixes, files := 0, map[string]bool{}
 	for _, patch := range patches {
 		fixes += patch.Fixes
-		files += len(patch.Changes)
+		for _, change := range patch.Changes {
+			files[change.File] = true
+		}
 	}
 	if fixes > 0 {
-		r.say("applied %s to %s", output.Count(fixes, "fix", "fixes"), output.Count(files, "file", "files"))
+		r.say("applied %s to %s", output.Count(fixes, "fix", "fixes"), output.Count(len(files), "file", "files"))
 	}
 }
