@@ -102,7 +102,7 @@ func ordered(pass *check.Pass, a *fixture.Asserted) *report.Finding {
 		return nil
 	}
 	f := atAssertion(pass, a, "%s is expected in one order; compare without regard to order, or sort it", check.Subject(a.Trace, mark))
-	if call, ok := a.Sink.Assertion.Syntax.(*ast.CallExpr); ok && mark.State == orderflow.List && a.Sink.Path == "" && !mark.Tied {
+	if call, ok := a.Sink.Assertion.Syntax.(*ast.CallExpr); ok && mark.State == orderflow.List && a.Sink.Path == "" {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.OrderFreeAssertion(pass.Pass, call) })
 	}
 	// A test usually expects the order of its fixture, so only then will sorting satisfy it.

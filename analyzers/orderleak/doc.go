@@ -18,8 +18,8 @@
 //     with another list.
 //   - replacer: it sets the priorities of a strings.Replacer whose patterns
 //     can overlap.
-//   - output: it goes into generated source, a MarshalXML,
-//     MarshalYAML or MarshalTOML method, or any marshal method of a generic type.
+//   - output: it goes into generated source, a MarshalXML, MarshalYAML or
+//     MarshalTOML method, or any marshal method of a generic type.
 //
 // The fix sorts the keys, or the result, where the keys are ordered and the loop
 // is in the same package. Logs are never reported.
@@ -35,8 +35,8 @@
 // With -strict it also reports:
 //
 //   - the same sinks where the order has probably been cleared, as by a sort on
-//     a name; any [0] or [:n], also after a sort that can tie; any other file or marshal method; and
-//     comparisons of messages.
+//     a name; any [0] or [:n], also after a sort that can tie; any other file
+//     or marshal method; and comparisons of messages.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
 //   - tied-maximum: the key of the largest count is kept, with nothing to break a
 //     tie. The fix lets the key break it.

@@ -61,7 +61,7 @@ func (x *Exit) SkippedWork() *Effect {
 	}
 	work := slices.DeleteFunc(x.Unfinished(), func(e *Effect) bool { return !e.IsWork() || e.Pinned })
 	// An entry that has had its turn when the loop stops is not being skipped.
-	if len(work) == 0 || slices.ContainsFunc(work, func(e *Effect) bool { return e.Precedes(x) }) {
+	if slices.ContainsFunc(work, func(e *Effect) bool { return e.Precedes(x) }) {
 		return nil
 	}
 	for _, e := range work {

@@ -29,7 +29,10 @@ func (l *Loop) CanFinish(exits []*Exit) bool {
 func (l *Loop) hasSecondFault(exits []*Exit) bool {
 	return slices.ContainsFunc(l.Exits, func(x *Exit) bool {
 		return !slices.Contains(exits, x) && x.Kind != ErrorExit && x.Kind != Cancellation && x.OrderMatters()
-	}) || slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.Conflict() == LastWriter || e.Conflict() == CarriedState })
+	}) || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+		conflict := e.Conflict()
+		return conflict == LastWriter || conflict == CarriedState
+	})
 }
 
 // hidesInTestFor matches a change made by a call that looks like a mere test,

@@ -124,10 +124,6 @@ func (t *tracer) constantEnd(name ssa.Value, depth int) string {
 // findBypasses allows for a body that returns what is in map order on one way
 // out, and on another something else, such as the same data sorted.
 func (t *tracer) findBypasses() {
-	unsorted := map[place.Place]bool{}
-	for s := range t.seen {
-		unsorted[s.at] = unsorted[s.at] || !s.mark.Doubtful
-	}
 	for i, o := range t.flow.Outputs {
 		if o.At.Kind != place.Result || !o.Mark.State.IsOrder() {
 			continue
@@ -142,9 +138,18 @@ func (t *tracer) findBypasses() {
 			fails := program.IsError(last.Type()) && !program.IsNil(last) && t.f.Producer(last) != t.f.Producer(result)
 			at := t.f.Place(result).Join(o.At.Path)
 			at.Path = at.Path.General()
-			return !fails && !unsorted[at] && !t.isEmptyList(result)
+			return !fails && !t.isSurelyMarked(at) && !t.isEmptyList(result)
 		})
 	}
+}
+
+func (t *tracer) isSurelyMarked(at place.Place) bool {
+	for s := range t.seen {
+		if s.at == at && !s.mark.Doubtful {
+			return true
+		}
+	}
+	return false
 }
 
 // maySort reports whether d, or a function up to height calls below it, calls a sort.
