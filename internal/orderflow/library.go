@@ -36,7 +36,7 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 // spelled returns the mark of a text that spells out a marked value.
 func spelled(mark Mark) Mark {
 	if mark.State.IsOrder() {
-		return Mark{State: Text, Doubtful: mark.Doubtful, Tied: mark.Tied, Bypassed: mark.Bypassed}
+		return Mark{State: Text, Caveats: mark.Caveats}
 	}
 	return mark
 }
@@ -80,7 +80,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		t.mark(call.Result(0), c.path, c.mark)
 	case known.Splits[name]:
 		if c.mark.State == Text {
-			t.mark(call.Result(0), "", Mark{State: List, Doubtful: true})
+			t.mark(call.Result(0), "", Mark{State: List, Caveats: Caveats{Doubtful: true}})
 		}
 	case known.OrderBlind[name]:
 		if c.mark.State == Partial && program.IsBool(call.Instr.Value().Type()) {

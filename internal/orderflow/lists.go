@@ -45,7 +45,7 @@ func isOnlyStoredTo(addr ssa.Value) bool {
 // loopInOrder treats a loop over a marked list as the map loop that it amounts to.
 func (t *tracer) loopInOrder(l *maploop.Loop, mark Mark) {
 	for _, listing := range l.Listings() {
-		derived := Mark{Doubtful: mark.Doubtful, Tied: mark.Tied, Bypassed: mark.Bypassed, Mixed: mark.Mixed || listing.Spreads}
+		derived := Mark{Caveats: mark.union(Caveats{Mixed: listing.Spreads})}
 		if path, ok := l.ValuePath(listing.Element); ok && mark.HasKey {
 			derived.Key, derived.HasKey = path+mark.Key, true
 		}

@@ -46,17 +46,27 @@ const (
 	Presence // of one key, or the value there
 )
 
-// A Mark says how a value depends on map order.
-type Mark struct {
-	State State `json:"state,omitempty"`
-	View  View  `json:"view,omitempty"`
+// Caveats are what a mark has met on its way. They stay with it, whatever is
+// made of the value.
+type Caveats struct {
 	// Doubtful says that something may well have cleared the order, though that
 	// cannot be shown. Only the strict level acts on such a mark.
 	Doubtful bool `json:"doubtful,omitempty"`
 	Tied     bool `json:"tied,omitempty"`     // the List was sorted, by a comparator that can tie
 	Mixed    bool `json:"mixed,omitempty"`    // two elements of the List need not be from two entries
 	Bypassed bool `json:"bypassed,omitempty"` // a function on its way can give something else instead
-	Lines    bool `json:"lines,omitempty"`    // each part of the Text is a whole line
+}
+
+func (c Caveats) union(d Caveats) Caveats {
+	return Caveats{c.Doubtful || d.Doubtful, c.Tied || d.Tied, c.Mixed || d.Mixed, c.Bypassed || d.Bypassed}
+}
+
+// A Mark says how a value depends on map order.
+type Mark struct {
+	State State `json:"state,omitempty"`
+	View  View  `json:"view,omitempty"`
+	Lines bool  `json:"lines,omitempty"` // each part of the Text is a whole line
+	Caveats
 
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`

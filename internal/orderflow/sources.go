@@ -101,7 +101,7 @@ func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mar
 	// Where an entry picks the list that it goes on, each list may get just one.
 	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
 	if listing.Text {
-		mark = Mark{State: Text, Bypassed: mark.Bypassed, Doubtful: mark.Doubtful || fillsImportBlock(l), Lines: printsLine(l.Func, listing.Effect.Instr)}
+		mark = Mark{State: Text, Caveats: mark.union(Caveats{Doubtful: fillsImportBlock(l)}), Lines: printsLine(l.Func, listing.Effect.Instr)}
 	}
 	t.plantEffect(l, listing.Effect, listing.At, mark)
 }

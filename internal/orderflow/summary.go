@@ -250,8 +250,7 @@ func (s Summary) flowOf(arg int, path place.Path, mark Mark) (*Flow, bool) {
 		return nil, false
 	}
 	combine := func(out Mark) Mark {
-		out.Doubtful, out.Tied = out.Doubtful || mark.Doubtful, out.Tied || mark.Tied
-		out.Bypassed, out.Mixed = out.Bypassed || mark.Bypassed, out.Mixed || mark.Mixed
+		out.Caveats = out.union(mark.Caveats)
 		return out
 	}
 	flow := &Flow{Escapes: best.Flow.Escapes}

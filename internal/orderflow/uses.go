@@ -40,7 +40,7 @@ func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
 		if !t.f.Decl.InTest || !t.isPositional(marked, part) {
 			return
 		}
-		mark = Mark{State: Element, Doubtful: mark.Doubtful, Tied: mark.Tied, Bypassed: mark.Bypassed, Mixed: mark.Mixed, Part: part.General()}
+		mark = Mark{State: Element, Caveats: mark.Caveats, Part: part.General()}
 	case Text:
 		return
 	}
