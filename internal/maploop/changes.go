@@ -26,15 +26,23 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 		// A loop that removes the entry at which it stops is draining its map,
 		// and one that returns the entry is searching it.
 		drains := slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.DeletesEntry() && e.Precedes(x) })
-		if i < 0 || drains || x.HandsOverValue() {
+		if i < 0 || drains || x.HandsOverValue() || x.Pinned {
 			continue
 		}
-		// An error is a verdict only if it stands in the way of the delete.
-		if !x.Fails() || !l.precedesInIteration(unfinished[i].Block, x.Block) {
+		if !x.Fails() || x.isVerdictOn(unfinished[i]) {
 			sweep, blockers = unfinished[i], append(blockers, x)
 		}
 	}
 	return sweep, blockers
+}
+
+// isVerdictOn reports whether the error that x gives means "not yet", so that the
+// map will be looked at again. It has to stand in the way of the delete. And an
+// argument is thrown away with the call that failed, unless to get past x is all
+// that the loop asks of an entry.
+func (x *Exit) isVerdictOn(deletion *Effect) bool {
+	l := x.loop
+	return !l.precedesInIteration(deletion.Block, x.Block) && (!l.Func.Prog.IsParam(l.MapExpr) || len(deletion.Conditions) == 1)
 }
 
 // OneOfMany returns a delete of the first entry to be in some state, and the
@@ -61,7 +69,7 @@ func (l *Loop) NewKeys() []*Effect {
 // nothing keeps the loop from treating the new entry in the same way.
 func (l *Loop) Rekeying() *Effect {
 	for _, e := range l.NewKeys() {
-		if l.Snapshot != nil || e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) {
+		if l.Snapshot != nil || e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) || l.expectsFixedPoints() {
 			continue
 		}
 		// Where the old entry stays, a second visit does harm only if it gives yet
@@ -77,6 +85,17 @@ func (l *Loop) Rekeying() *Effect {
 		}
 	}
 	return nil
+}
+
+// expectsFixedPoints matches if clean(k) != k. Its author knows of keys that stay
+// as they are, and the new ones are likely to be among them.
+func (l *Loop) expectsFixedPoints() bool {
+	return slices.ContainsFunc(l.NewKeys(), func(e *Effect) bool {
+		return e.Always(func(c program.Cond) bool {
+			r, ok := c.Relation()
+			return ok && r.Op == token.NEQ && (l.IsKey(r.X) && r.Y == e.Key || l.IsKey(r.Y) && r.X == e.Key)
+		})
+	})
 }
 
 // extendsKey matches prefix + k, 2 * k and fmt.Sprintf("%s/%s", dir, k), which give

@@ -83,13 +83,30 @@ func (x *Exit) givesUp() bool {
 	l := x.loop
 	// The last test has to be about the entry, and not the answer of a callback that has had enough.
 	last := x.Conditions[len(x.Conditions)-1]
-	if call := l.Func.CallOf(last.Value); !l.Dependence(last.Value).OnEntry() || call != nil && !last.True && l.isCallback(call) {
+	if call := l.Func.CallOf(last.Value); !l.Dependence(last.Value).OnEntry() || call != nil && !last.True && l.isCallback(call) ||
+		l.isPrecaution(last) {
 		return false
 	}
 	return !slices.ContainsFunc(x.Conditions, func(c program.Cond) bool {
 		r, ok := c.Relation()
 		return ok && l.Func.IsPlumbing(r.X)
 	})
+}
+
+// isPrecaution matches the tests that only keep the next lines from a panic, for
+// an entry that is not expected to occur: v == nil, len(v) == 0, and !ok after a
+// type assertion or a lookup.
+func (l *Loop) isPrecaution(c program.Cond) bool {
+	if r, ok := c.Relation(); ok {
+		return r.Op == token.EQL && (program.IsNil(r.Y) && l.IsValue(r.X) || program.IsInt(r.Y, 0) && l.IsValue(l.Func.LenOperand(r.X)))
+	}
+	switch found := l.Func.Producer(c.Value).(type) {
+	case *ssa.TypeAssert:
+		return !c.True
+	case *ssa.Lookup:
+		return !c.True && found.CommaOk
+	}
+	return false
 }
 
 // isCallback reports whether call is of a function that was passed in.

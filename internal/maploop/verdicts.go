@@ -69,10 +69,11 @@ func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	return true, true
 }
 
-// returnsAttributes matches return v.name, v.enabled. That boolean is part of what
+// returnsAttributes matches return k, v.enabled. That boolean is part of what
 // a search has found, not its answer.
 func (x *Exit) returnsAttributes() bool {
 	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
-		return !program.IsBool(result.Type()) && !program.IsError(result.Type()) && x.loop.inValue(x.loop.Func.Place(result))
+		return !program.IsBool(result.Type()) && !program.IsError(result.Type()) &&
+			(x.loop.IsKey(result) || x.loop.inValue(x.loop.Func.Place(result)))
 	})
 }

@@ -55,22 +55,41 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 	return Contest{}, false
 }
 
-// isUsedAsIndex reports whether what e stores is used after the loop to index a list.
-func (e *Effect) isUsedAsIndex() bool {
-	l := e.loop
-	return slices.ContainsFunc(l.Func.Uses(e.Target.Root), func(use program.Use) bool {
-		element, ok := use.Instr.(*ssa.IndexAddr)
-		return ok && element.Index == use.Operand && !l.Contains(element) && e.Target.Holds(place.Place{Root: e.Target.Root, Path: use.Path})
-	})
+// isSpelledOut reports whether what e stores is written into a text.
+func (e *Effect) isSpelledOut() bool {
+	f := e.loop.Func
+	numbered := place.Place{Root: e.Target.Root, Path: e.Target.Path.General()}
+	for instr := range f.Instructions() {
+		instr, ok := instr.(*ssa.Call)
+		if !ok || f.Call(instr).Callee == nil {
+			continue
+		}
+		call := f.Call(instr)
+		if _, writes := known.WritesTo(call.Callee, call.Name); !writes && !known.Renders(call.Name) {
+			continue
+		}
+		for _, arg := range call.Args {
+			if slices.ContainsFunc(f.Spread(arg), func(operand ssa.Value) bool {
+				at := f.Place(operand)
+				at.Path = at.Path.General()
+				return at.Holds(numbered) || numbered.Holds(at)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
-// Numbering returns a store that gives each entry the next value of a counter.
+// Numbering returns a store that gives each entry the next value of a counter,
+// where the function shows the numbers. Those that stay in memory are handles,
+// and any will do.
 func (l *Loop) Numbering() *Effect {
 	for _, e := range l.Effects {
 		if !e.Repeats || !e.PerEntry || e.Fold != effect.Replace || e.Value == nil || !e.Survives(nil) {
 			continue
 		}
-		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && !e.isUsedAsIndex() {
+		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && e.isSpelledOut() {
 			return e
 		}
 	}

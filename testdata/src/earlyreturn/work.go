@@ -117,3 +117,37 @@ func (t tree) walk(yield func(string) bool, out chan<- string) {
 		out <- name
 	}
 }
+
+// Each test only keeps the next line from a panic, for an entry that does not occur.
+func broadcast(listeners map[int]*listener, routes map[string]any, messages map[int]string) {
+	for _, l := range listeners {
+		if l == nil {
+			break
+		}
+		l.inbox <- "hello"
+	}
+	for _, route := range routes {
+		inbox, ok := route.(chan string)
+		if !ok {
+			break
+		}
+		inbox <- "hello"
+	}
+	for id, message := range messages {
+		l, ok := listeners[id]
+		if !ok {
+			return
+		}
+		l.inbox <- message
+	}
+}
+
+// The boolean tells what became of the entry that was found.
+func wakeOwner(owners map[string]func(string) bool, task string, wake func(string) bool) (owner string, woken bool) {
+	for name, owns := range owners {
+		if owns(task) {
+			return name, wake(name)
+		}
+	}
+	return "", false
+}

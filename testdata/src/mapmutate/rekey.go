@@ -69,3 +69,15 @@ func addAliases(providers map[string]int, alias func(string) string) {
 		providers[alias(name)] = id
 	}
 }
+
+// Cleaning leaves a clean key as it is.
+func cleanKeys(m map[string]int, clean func(string) string) {
+	for k, v := range m {
+		if cleaned := clean(k); cleaned != k {
+			delete(m, k)
+			m[cleaned] = v
+			k = cleaned
+		}
+		m[k] = max(v, 0)
+	}
+}

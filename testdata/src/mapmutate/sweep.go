@@ -318,3 +318,30 @@ func resolve(symbols map[string]bool, find func(string) *int) error {
 	}
 	return nil
 }
+
+// The caller gives up on an error, and with that on the map.
+func dropInherited(settings, inherited map[string]string) error {
+	for name, value := range settings {
+		parent, ok := inherited[name]
+		if !ok {
+			continue
+		}
+		if parent != value {
+			return fmt.Errorf("%s contradicts its parent", name)
+		}
+		delete(settings, name)
+	}
+	return nil
+}
+
+// One known entry ends the loop. Such a job is meant to be running alone.
+func cancelOthers(jobs map[string]func()) bool {
+	for name, cancel := range jobs {
+		if name == "shutdown" {
+			return false
+		}
+		delete(jobs, name)
+		cancel()
+	}
+	return true
+}

@@ -1,6 +1,7 @@
 package orderleak
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/fixtures/orderleak/lib"
@@ -37,11 +38,11 @@ func respell(text string, swaps map[string]string) string {
 	return text
 }
 
-type dialect struct{ keywords map[string]string }
+type dialect struct{ Keywords map[string]string }
 
-// The table is the package's own.
+// The table is set up once, by somebody who knows what it is for.
 func (d dialect) translate(text string) string {
-	for from, to := range d.keywords {
+	for from, to := range d.Keywords {
 		text = strings.ReplaceAll(text, from, to)
 	}
 	return text
@@ -68,13 +69,21 @@ func placeholders(text string, values map[string]string) string {
 	return text
 }
 
-func number(symbols map[string]bool) map[string]int {
+func number(symbols map[string]bool) string {
 	codes, next := map[string]int{}, 0
 	for symbol := range symbols { // want `loop numbers the entries of symbols in map order`
 		codes[symbol] = next
 		next++
 	}
-	return codes
+	return fmt.Sprintf("var codes = %#v", codes)
+}
+
+// The numbers are handles, and any will do.
+func allocate(handles map[string]int, next int) {
+	for name := range handles {
+		handles[name] = next
+		next++
+	}
 }
 
 // The numbers are positions in the list.
