@@ -24,7 +24,7 @@ var exampleRules = []check.Rule[*orderflow.Trace]{{Name: "example", Match: examp
 //	}
 func example(pass *check.Pass, t *orderflow.Trace) *report.Finding {
 	i := slices.IndexFunc(t.Outputs, func(o orderflow.Output) bool {
-		return o.At.Global == known.Stdout && o.Mark.State == orderflow.Text && !o.Mark.Doubtful
+		return o.At.Global == known.Stdout && o.Mark.State == orderflow.Text && !o.Mark.Doubtful && !o.Mark.Tied && !o.Mark.Bypassed
 	})
 	if i < 0 {
 		return nil

@@ -49,6 +49,7 @@ func mayOverlap(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
 
 var sinkRules = map[known.Sink]sinkRule{
 	known.Hash:       {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
+	known.Checksum:   {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
 	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
 	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
 	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: mayOverlap, chooses: true},

@@ -108,6 +108,14 @@ var renderers = setOf(
 // its arguments.
 func Renders(name string) bool { return renderers[name] }
 
+// IsFormatting reports whether fn shows an operand by its String method, if it has one.
+func IsFormatting(fn *types.Func) bool {
+	return packagePath(fn.Pkg()) == "fmt" || packagePath(fn.Pkg()) == "github.com/pkg/errors"
+}
+
+// IsStringer reports whether t has a String method.
+func IsStringer(t types.Type) bool { return hasMethod(t, "String") }
+
 // Encodes reports whether fn, which renders or writes, does so for a program to read back.
 func Encodes(fn *types.Func) bool {
 	return strings.HasPrefix(fn.Name(), "Marshal") || strings.HasPrefix(fn.Name(), "Encode") || packagePath(fn.Pkg()) == "encoding/binary"

@@ -13,7 +13,8 @@ type Sink int
 // code itself.
 const (
 	NoSink     Sink = iota
-	Hash            // a hash, checksum or signature
+	Hash            // a hash
+	Checksum        // a checksum or signature, which is for checking the data that it is sent with
 	Comparison      // an ordered comparison
 	Replacer        // strings.NewReplacer, where earlier pairs win
 	File            // a written file
@@ -37,21 +38,19 @@ type SinkRow struct {
 }
 
 var sinks = map[string]SinkRow{
-	"crypto/ed25519.Sign":            {Hash, 1, 1},
-	"crypto/ed25519.PrivateKey.Sign": {Hash, 2, 2},
-	"hash/adler32.Checksum":          {Hash, 0, 0},
-	"hash/crc32.Checksum":            {Hash, 0, 0},
-	"hash/crc32.ChecksumIEEE":        {Hash, 0, 0},
-	"hash/crc32.Update":              {Hash, 2, 2},
-	"hash/crc64.Checksum":            {Hash, 0, 0},
+	"crypto/ed25519.Sign":            {Checksum, 1, 1},
+	"crypto/ed25519.PrivateKey.Sign": {Checksum, 2, 2},
+	"hash/adler32.Checksum":          {Checksum, 0, 0},
+	"hash/crc32.Checksum":            {Checksum, 0, 0},
+	"hash/crc32.ChecksumIEEE":        {Checksum, 0, 0},
+	"hash/crc32.Update":              {Checksum, 2, 2},
+	"hash/crc64.Checksum":            {Checksum, 0, 0},
 	"hash/maphash.Bytes":             {Hash, 1, 1},
 	"hash/maphash.String":            {Hash, 1, 1},
 	"reflect.DeepEqual":              {Comparison, 0, 1},
 	"bytes.Equal":                    {Comparison, 0, 1},
-	"bytes.Compare":                  {Comparison, 0, 1},
 	"slices.Equal":                   {Comparison, 0, 1},
 	"slices.EqualFunc":               {Comparison, 0, 1},
-	"slices.Compare":                 {Comparison, 0, 1},
 	"maps.Equal":                     {Comparison, 0, 1},
 	goCmp + ".Equal":                 {Comparison, 0, 1},
 	goCmp + ".Diff":                  {Comparison, 0, 1},

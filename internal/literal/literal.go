@@ -24,6 +24,13 @@ type Reader struct {
 // NewReader returns a reader for prog.
 func NewReader(prog *program.Program) *Reader { return &Reader{prog: prog} }
 
+func (r *Reader) assignments() program.Assignments {
+	if r.assigned == nil {
+		r.assigned = r.prog.Assignments(func(v *types.Var) bool { return !v.IsField() })
+	}
+	return r.assigned
+}
+
 // A Value is an expression that cannot be followed any further.
 type Value struct {
 	Expr ast.Expr // nil for a field that a literal leaves out
@@ -38,9 +45,6 @@ type Value struct {
 // Values returns what the part of e at path can be. Where some of the
 // possibilities cannot be read, it returns the others.
 func (r *Reader) Values(e ast.Expr, path place.Path) []Value {
-	if r.assigned == nil {
-		r.assigned = r.prog.Assignments(func(v *types.Var) bool { return !v.IsField() })
-	}
 	w := walker{Reader: r, budget: 20_000}
 	w.follow(e, path, Value{}, 0)
 	return w.found
@@ -104,7 +108,7 @@ func (w *walker) follow(e ast.Expr, path place.Path, in Value, depth int) {
 }
 
 func (w *walker) variable(id *ast.Ident, path place.Path, next func(ast.Expr, place.Path)) bool {
-	assigned := w.assigned[w.prog.Var(id)]
+	assigned := w.assignments()[w.prog.Var(id)]
 	if slices.ContainsFunc(assigned, func(a program.Assigned) bool { return a.Value == nil }) {
 		return false
 	}
@@ -185,13 +189,48 @@ func (r *Reader) Table(e ast.Expr) *ast.CompositeLit {
 	return nil
 }
 
-// IsGiven reports whether e can be whatever another package passes in, or sets
-// in a field.
+// IsGiven reports whether e can be whatever a caller passes in.
 func (r *Reader) IsGiven(e ast.Expr) bool {
-	return slices.ContainsFunc(r.Values(e, ""), func(value Value) bool {
-		v := r.prog.Var(value.Expr)
-		return r.prog.IsParam(value.Expr) || v != nil && v.IsField() && v.Exported()
-	})
+	return slices.ContainsFunc(r.Values(e, ""), func(value Value) bool { return r.prog.IsParam(value.Expr) })
+}
+
+// Sources returns e and all that is assigned to the variables in it, and so on.
+func (r *Reader) Sources(e ast.Expr) []ast.Expr {
+	sources, seen := []ast.Expr{e}, map[*types.Var]bool{}
+	for i := 0; i < len(sources); i++ {
+		for n := range ast.Preorder(sources[i]) {
+			id, ok := n.(*ast.Ident)
+			if !ok || seen[r.prog.Var(id)] {
+				continue
+			}
+			seen[r.prog.Var(id)] = true
+			for _, a := range r.assignments()[r.prog.Var(id)] {
+				if a.Value != nil {
+					sources = append(sources, a.Value)
+				}
+			}
+		}
+	}
+	return sources
+}
+
+// Latest returns the value that a local variable was last given above e, if e
+// names one that is given several. Otherwise it returns e.
+func (r *Reader) Latest(e ast.Expr) ast.Expr {
+	v := r.prog.Var(e)
+	assigned := r.assignments()[v]
+	if len(assigned) < 2 || v.Kind() != types.LocalVar {
+		return e
+	}
+	for _, a := range slices.Backward(assigned) {
+		if a.Value == nil || a.Element {
+			break
+		}
+		if a.Value.End() <= e.Pos() {
+			return a.Value
+		}
+	}
+	return e
 }
 
 // Constant returns the value of e if it is a constant, or nil.

@@ -1,7 +1,9 @@
 package orderflow
 
 import (
+	"go/types"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -21,9 +23,11 @@ func (t *tracer) doubts(source *Source, s Sink) bool {
 		// A test that passes most of the time has a fixture without ties, and
 		// takes the way that has an order.
 		return s.Mark.Tied || s.Mark.Bypassed || source.Usually || t.isFaked(source)
+	case s.Kind == known.Checksum && (t.flow.Escapes || len(t.flow.Outputs) > 0):
+		return true // it travels with the data, and holds in any order
 	case source.Usually:
 		// Reconcilers hash and compare what they read from a cache. Tools ask the server.
-		return s.Mark.Bypassed || s.Kind != known.Hash && (s.Kind != known.Comparison || s.via != nil && !known.IsEquality(s.via))
+		return s.Mark.Bypassed || s.Kind != known.Hash && s.Kind != known.Checksum && (s.Kind != known.Comparison || s.via != nil && !known.IsEquality(s.via))
 	}
 	// The other list may be the reply to a request that was made in the same order.
 	return s.Kind == known.Pairing && t.requests
@@ -43,7 +47,20 @@ func (t *tracer) comparesHarmlessly(c carrier, other ssa.Value) bool {
 	if c.path != "" {
 		return t.leavesOut(other, c.path)
 	}
+	if c.mark.State == List {
+		return t.isTooShortForOrder(other)
+	}
 	return c.mark.State == Text && (t.isFixedText(other) || t.isMessage(other) || t.isMessage(c.Operand))
+}
+
+// isTooShortForOrder matches []T{x}.
+func (t *tracer) isTooShortForOrder(v ssa.Value) bool {
+	root, ok := t.f.Place(v).Root.(*ssa.Alloc)
+	if !ok || root.Comment != "slicelit" {
+		return false
+	}
+	elements, ok := program.Pointee(root.Type()).(*types.Array)
+	return ok && elements.Len() <= 1
 }
 
 // leavesOut matches a literal that has nothing at path, as in the test for an
@@ -88,6 +105,17 @@ func (t *tracer) isMessage(v ssa.Value) bool {
 	return known.IsMessage(t.f.Place(v).Path.Last().FieldName())
 }
 
+// formatsItself reports whether the marked one among the operands of a fmt function
+// has a method that decides what is shown of it.
+func (t *tracer) formatsItself(c carrier) bool {
+	for i, operand := range t.f.Spread(c.Operand) {
+		if _, holds := c.path.CutPrefix(place.ConstantIndex(strconv.Itoa(i))); holds && known.IsStringer(t.f.Source(operand).Type()) {
+			return c.mark.State == List
+		}
+	}
+	return false
+}
+
 // byFileName tells generated source from other files. The value is a file's
 // name, or the file that was opened by it.
 func (t *tracer) byFileName(kind known.Sink, file ssa.Value) known.Sink {
@@ -119,44 +147,4 @@ func (t *tracer) constantEnd(name ssa.Value, depth int) string {
 		return ""
 	}
 	return t.constantEnd(parts[len(parts)-1], depth+1)
-}
-
-// findBypasses allows for a body that returns what is in map order on one way
-// out, and on another something else, such as the same data sorted.
-func (t *tracer) findBypasses() {
-	for i, o := range t.flow.Outputs {
-		if o.At.Kind != place.Result || !o.Mark.State.IsOrder() {
-			continue
-		}
-		// Another text that shows the same entries is one that has sorted them.
-		if o.Mark.State == Text && !t.maySort(t.f.Decl, 1) {
-			continue
-		}
-		t.flow.Outputs[i].Mark.Bypassed = o.Mark.Bypassed || slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool {
-			results := t.f.Results(ret)
-			result, last := results[o.At.Index], results[len(results)-1]
-			fails := program.IsError(last.Type()) && !program.IsNil(last) && t.f.Producer(last) != t.f.Producer(result)
-			at := t.f.Place(result).Join(o.At.Path)
-			at.Path = at.Path.General()
-			return !fails && !t.isSurelyMarked(at) && !t.isEmptyList(result)
-		})
-	}
-}
-
-func (t *tracer) isSurelyMarked(at place.Place) bool {
-	for s := range t.seen {
-		if s.at == at && !s.mark.Doubtful {
-			return true
-		}
-	}
-	return false
-}
-
-// maySort reports whether d, or a function up to height calls below it, calls a sort.
-func (a *Analysis) maySort(d *program.Decl, height int) bool {
-	return slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
-		_, sorts := known.Sorts[callee.Name]
-		local := a.prog.Decl(callee.Func)
-		return sorts || known.SoundsLikeSort(callee.Func) || local != nil && height > 0 && a.maySort(local, height-1)
-	})
 }

@@ -94,10 +94,10 @@ func (t *tracer) finishPairings() {
 		if marked[place.Place{Root: p.other.Root, Path: p.other.Path.General()}] {
 			continue
 		}
-		// The caller, or a callee, may have put the other list in step.
-		if _, global := p.other.Root.(*ssa.Global); !global && p.other.Path == "" {
-			p.mark.Doubtful = true
-		}
+		// Unless the other list is stored state, the caller or a callee may have put it in step.
+		_, global := p.other.Root.(*ssa.Global)
+		_, given := p.other.Root.(*ssa.Parameter)
+		p.mark.Doubtful = p.mark.Doubtful || !global && (!given || p.other.Path == "")
 		t.sink(known.Pairing, p.element, "", p.mark)
 	}
 }
@@ -179,7 +179,7 @@ func isCounted(v ssa.Value, depth int) bool {
 	const maxDepth = 3
 	switch v := v.(type) {
 	case *ssa.Phi:
-		return slices.ContainsFunc(v.Block().Preds, v.Block().Dominates)
+		return isLoopVariable(v)
 	case *ssa.BinOp:
 		return depth < maxDepth && (isCounted(v.X, depth+1) || isCounted(v.Y, depth+1))
 	}

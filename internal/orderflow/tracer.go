@@ -160,6 +160,7 @@ func (t *tracer) spread(s seed) {
 			continue
 		}
 		if mark, ok := t.markAtUse(s.mark, use, sorts); ok {
+			mark.Bypassed = mark.Bypassed || t.canSkip(s, use.Instr)
 			t.visit(use, s.at, mark)
 		}
 	}
@@ -170,6 +171,8 @@ func (t *tracer) spread(s seed) {
 	mark := s.mark
 	mark.Doubtful = mark.Doubtful || slices.ContainsFunc(sorts, func(sort sorting) bool { return !sort.mark.Tied })
 	if isFormal {
+		mark.Bypassed = mark.Bypassed ||
+			slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool { return !t.fails(ret) && t.canSkip(s, ret) })
 		t.output(formal, mark)
 		t.leavesMarshaller(mark, s.from)
 	} else if s.from != definition && s.at.Path != "" && mayBeShared(s.at.Root) {

@@ -3,9 +3,11 @@ package orderleak
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"go/format"
+	"hash/crc32"
 	"hash/fnv"
 	"hash/maphash"
 	"log"
@@ -372,4 +374,52 @@ func otherCase(m map[string]int, seen map[string]bool) {
 
 func pointerKey(m map[string]int, seen map[*node]bool) {
 	seen[&node{slices.Collect(maps.Keys(m))}] = true
+}
+
+// The receiver checks the sum against the bytes that come with it.
+func frame(m map[string]int) []byte {
+	body := []byte(strings.Join(slices.Collect(maps.Keys(m)), ","))
+	return binary.BigEndian.AppendUint32(body, crc32.ChecksumIEEE(body))
+}
+
+func fingerprint(m map[string]int) uint32 {
+	return crc32.ChecksumIEEE([]byte(strings.Join(slices.Collect(maps.Keys(m)), ","))) // want `is hashed`
+}
+
+// A list of one has one order.
+func isOnly(m map[string]int, name string) bool {
+	return slices.Equal(slices.Collect(maps.Keys(m)), []string{name})
+}
+
+func isPair(m map[string]int, first, second string) bool {
+	return slices.Equal(slices.Collect(maps.Keys(m)), []string{first, second}) // want `is compared in order`
+}
+
+// The comparison is what puts the keys in order.
+func packedKeys(m map[string]int) (packed []byte, starts []int) {
+	for k := range m {
+		starts, packed = append(starts, len(packed)), append(packed, k...)
+	}
+	slices.SortFunc(starts, func(a, b int) int { return bytes.Compare(packed[a:], packed[b:]) })
+	return packed, starts
+}
+
+func (c server) sendInChunks(names []string, values map[string]int) {
+	for chunk := names; len(chunk) > 0; chunk = chunk[min(10, len(chunk)):] {
+		for i, value := range c.send(chunk).values {
+			values[chunk[i]] = value
+		}
+	}
+}
+
+// Each reply is in the order of its request.
+func fetchInChunks(m map[string]int, c server) { c.sendInChunks(slices.Collect(maps.Keys(m)), m) }
+
+type tally struct{ names []string }
+
+func (t tally) String() string { return fmt.Sprint(len(t.names), " names") }
+
+// The String method does not show the list.
+func tallyKey(m map[string]int, cache map[string]int) int {
+	return cache[fmt.Sprint(tally{slices.Collect(maps.Keys(m))})]
 }

@@ -4,6 +4,7 @@ package store
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -199,4 +200,41 @@ func Complaints(m map[string]int) (text string) {
 		}
 	}
 	return text
+}
+
+func Pick(m map[string]int, given []string) []string {
+	names := given
+	if given == nil {
+		names = Names(m)
+	}
+	return names
+}
+
+type Route struct {
+	Peers map[string]int
+	Via   []string
+}
+
+func (r *Route) Complete() {
+	if len(r.Via) == 0 {
+		r.Via = Names(r.Peers)
+	}
+	r.Via = slices.Clone(r.Via)
+}
+
+func (r *Route) Refresh() error {
+	if r.Peers == nil {
+		return fmt.Errorf("no peers")
+	}
+	r.Via = Names(r.Peers)
+	return nil
+}
+
+func Columns(row map[string]int, hidden string) (text string) {
+	for name := range row {
+		if name != hidden {
+			text += name + ","
+		}
+	}
+	return text + hidden
 }
