@@ -133,18 +133,18 @@ func describeCollision(pass *check.Pass, f *report.Finding, table ast.Expr) bool
 //		if n > most { most, winner = n, k }
 //	}
 func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
-	contest, ok := l.UntiedContest()
-	if !ok {
+	winner := l.UntiedWinner()
+	if winner == nil {
 		return nil
 	}
 	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
 		l.MapName)
 	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == contest.Winner.Block })
-	if guard := l.EnclosingIf(contest.Winner.Pos()); isRange && alone && guard != nil {
+	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == winner.Block })
+	if guard := l.EnclosingIf(winner.Pos()); isRange && alone && guard != nil {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
 	}
-	return check.Relate(f, contest.Winner.Pos(), "entries compete here")
+	return check.Relate(f, winner.Pos(), "entries compete here")
 }
 
 var conflicts = map[maploop.Conflict]string{

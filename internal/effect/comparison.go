@@ -44,7 +44,9 @@ func ComparisonOf(f *program.Func, call *program.Call, row known.Sort) *Comparis
 	case row.Comparator > 0:
 		comparator := call.Args[row.Comparator]
 		if fn, ok := f.Source(comparator).(*ssa.Function); ok && fn.Object() != nil && fn.Object().Name() == "Compare" {
-			return &Comparison{Total: true}
+			// Another project's Compare is meant to tell all values apart, but may not.
+			total := known.IsStandard(fn.Object().Pkg())
+			return &Comparison{Total: total, Unknown: !total}
 		}
 		owner, body = f.FuncBody(comparator)
 	default:

@@ -226,6 +226,8 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 		return on(0, Action{Op: Clear}), true
 	case known.MapStores[call.Name]:
 		return on(0, Action{Op: Insert}), true
+	case call.Name == known.MapsInsert:
+		return []Effect{{Action: Action{Op: Insert}, Target: f.Place(args[0]), Inputs: args[1:]}}, true
 	case call.Builtin == "copy":
 		return on(0, Action{Op: Assign}), true
 	case call.Builtin == "close":

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -31,7 +32,11 @@ const (
 // recognises. The result has no Target.
 func Update(f *program.Func, value ssa.Value, isOld func(ssa.Value) bool) Effect {
 	if c, ok := f.Source(value).(*ssa.Const); ok {
-		return Effect{Action: Action{Fold: Constant, Literal: c.Name()}, Value: value}
+		literal := c.Name()
+		if text, ok := program.String(c); ok {
+			literal = strconv.Quote(text) // Name cuts a long string short
+		}
+		return Effect{Action: Action{Fold: Constant, Literal: literal}, Value: value}
 	}
 	if e, ok := fold(f, value, isOld, 0); ok {
 		return e

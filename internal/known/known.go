@@ -78,6 +78,12 @@ func packagePath(pkg *types.Package) string {
 	return path
 }
 
+// IsStandard reports whether pkg is in the standard library, where no path starts with a host.
+func IsStandard(pkg *types.Package) bool {
+	first, _, _ := strings.Cut(packagePath(pkg), "/")
+	return !strings.Contains(first, ".")
+}
+
 func namedType(t types.Type) *types.TypeName {
 	if ptr, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = ptr.Elem()
@@ -120,9 +126,13 @@ func startsWithWord(name string, words ...string) bool {
 	return false
 }
 
-// endsWithWord reports whether name, in either case, ends with one of the lower-case words.
+// endsWithWord reports whether name, in either case, ends with one of the lower-case
+// words, where that is all of it, starts with a capital or follows an underscore.
 func endsWithWord(name string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		start := len(name) - len(word)
+		return start >= 0 && strings.EqualFold(name[start:], word) && (start == 0 || name[start] < 'a' || name[start-1] == '_')
+	})
 }
 
 type set map[string]bool

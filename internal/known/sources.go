@@ -62,6 +62,9 @@ func ListingOf(fn *types.Func, name string) (Listing, bool) {
 // Collect names the function that makes a list of an iterator.
 const Collect = "slices.Collect"
 
+// MapsInsert names the function that stores what an iterator yields in a map.
+const MapsInsert = "maps.Insert"
+
 // Names of the functions that drive a map loop without a range statement.
 const (
 	SyncMapRange = "sync.Map.Range"

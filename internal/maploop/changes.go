@@ -29,7 +29,7 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 		if i < 0 || drains || x.HandsOverValue() || x.Pinned {
 			continue
 		}
-		if !x.Fails() || x.isVerdictOn(unfinished[i]) {
+		if !x.GivesError() || x.isVerdictOn(unfinished[i]) {
 			sweep, blockers = unfinished[i], append(blockers, x)
 		}
 	}

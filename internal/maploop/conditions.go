@@ -49,7 +49,7 @@ func (l *Loop) conditions(target *ssa.BasicBlock) []program.Cond {
 		var outcomes []int
 		for _, succ := range successors(block) {
 			if _, inside := l.order[succ]; slices.Contains(forward, succ) {
-				if !program.Fails(succ) {
+				if !program.Aborts(succ) {
 					outcomes = append(outcomes, reaches[succ])
 				}
 			} else if !inside || succ == l.header {

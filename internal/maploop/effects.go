@@ -66,9 +66,6 @@ func (e *Effect) Precedes(x *Exit) bool { return !e.Maybe && e.Block.Dominates(x
 
 func (e *Effect) isRegister() bool { return len(e.Versions) > 0 }
 
-// IsLocal reports whether e changes a variable that the loop's function declares.
-func (e *Effect) IsLocal() bool { return e.isRegister() || isFresh(e.Target.Root) }
-
 func isFresh(root ssa.Value) bool {
 	switch root.(type) {
 	case *ssa.Alloc, *ssa.MakeMap, *ssa.MakeSlice:
@@ -91,7 +88,7 @@ func (l *Loop) findEffects(effects *effect.Analysis) {
 		})
 	}
 	for _, block := range l.blocks {
-		if program.Fails(block) {
+		if program.Aborts(block) {
 			continue
 		}
 		for _, instr := range block.Instrs {

@@ -54,8 +54,8 @@ func (x *Exit) Pos() token.Pos {
 // Bare reports whether x passes nothing on, and at most logs.
 func (x *Exit) Bare() bool { return len(x.Outputs) == 0 && len(x.Effects) == 0 }
 
-// Fails reports whether x gives an error.
-func (x *Exit) Fails() bool {
+// GivesError reports whether x gives an error.
+func (x *Exit) GivesError() bool {
 	isError := func(v ssa.Value) bool { return v != nil && program.IsError(v.Type()) && !program.IsNil(v) }
 	return slices.ContainsFunc(x.Outputs, func(o Output) bool { return isError(o.Value) }) ||
 		slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Assign && isError(e.Value) })
@@ -96,7 +96,7 @@ func (x *Exit) After(barriers ...ssa.Instruction) *program.Reach {
 
 func (l *Loop) findExits() {
 	for _, block := range l.blocks {
-		if program.Fails(block) {
+		if program.Aborts(block) {
 			continue
 		}
 		if ret, ok := program.Terminator(block).(*ssa.Return); ok {
@@ -222,7 +222,7 @@ func (x *Exit) kind() ExitKind {
 	switch {
 	case x.Always(l.cancels):
 		return Cancellation
-	case x.Always(testsError) && (x.Fails() || len(x.Outputs) == 0):
+	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0):
 		return ErrorExit
 	case x.Always(func(c program.Cond) bool { return x.isQuota(c) }):
 		return Quota

@@ -32,7 +32,7 @@ type Loop struct {
 	MapExpr ast.Expr    // as the source spells it; nil under reflection
 	MapName string      // for messages
 	MapType types.Type  // nil unless it is a plain map
-	Exits   []*Exit     // failures aside
+	Exits   []*Exit     // panics and fatal calls aside
 	Effects []*Effect   // those that outlive an iteration
 
 	// Snapshot is the expression that lists the map, if the loop ranges over that
@@ -100,9 +100,6 @@ func (l *Loop) pathOf(v ssa.Value, is func(ssa.Value) bool) (place.Path, bool) {
 	return "", false
 }
 
-// Index returns the position of the current element in a loop over a list.
-func (l *Loop) Index() ssa.Value { return l.index }
-
 // Repeats reports whether instr is in the loop and can be followed by another
 // iteration.
 func (l *Loop) Repeats(instr ssa.Instruction) bool {
@@ -162,7 +159,7 @@ func (l *Loop) findBlocks() {
 	for len(pending) > 0 {
 		block := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if _, inside := l.order[block]; inside && !l.repeats[block] && !program.Fails(block) {
+		if _, inside := l.order[block]; inside && !l.repeats[block] && !program.Aborts(block) {
 			l.repeats[block] = true
 			pending = append(pending, block.Preds...)
 		}
@@ -187,7 +184,7 @@ func (l *Loop) belongs(block *ssa.BasicBlock) bool {
 }
 
 func successors(block *ssa.BasicBlock) []*ssa.BasicBlock {
-	if program.Fails(block) {
+	if program.Aborts(block) {
 		return nil
 	}
 	return block.Succs

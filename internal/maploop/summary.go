@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
@@ -97,16 +96,6 @@ func (a *Analysis) inverted(d *program.Decl) place.Ref {
 		}
 	}
 	return place.Ref{}
-}
-
-// Inversion returns the effect out[v] = k, if every iteration has it.
-func (l *Loop) Inversion() *Effect {
-	for _, e := range l.Effects {
-		if e.Op == effect.Insert && e.Fold == effect.Replace && l.IsValue(e.Key) && l.IsKey(e.Value) && len(e.Conditions) == 0 {
-			return e
-		}
-	}
-	return nil
 }
 
 // walkOf returns the walk that fn, with the given known.Name, performs, or nil.

@@ -29,7 +29,7 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 		}
 		yes, no = nil, nil
 		for _, x := range exits {
-			if len(x.Results) <= i || !byError && x.Fails() {
+			if len(x.Results) <= i || !byError && x.GivesError() {
 				continue
 			}
 			canBeTrue, canBeFalse := x.answers(i)

@@ -15,15 +15,9 @@ import (
 
 // This file recognises the loops in which the last entry to write wins.
 
-// A Contest is a search for the largest or smallest entry.
-type Contest struct {
-	Score  *Effect // best = n
-	Winner *Effect // name = k
-}
-
-// UntiedContest returns a search that keeps the winner's key and has nothing
-// but the score to choose by.
-func (l *Loop) UntiedContest() (Contest, bool) {
+// UntiedWinner returns the store of the key in a search for the largest or smallest
+// entry, if the search has nothing but the score to choose by.
+func (l *Loop) UntiedWinner() *Effect {
 	for _, score := range l.Effects {
 		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
 			continue
@@ -48,11 +42,11 @@ func (l *Loop) UntiedContest() (Contest, bool) {
 				}))
 			})
 			if !breaksTies {
-				return Contest{score, winner}, true
+				return winner
 			}
 		}
 	}
-	return Contest{}, false
+	return nil
 }
 
 // isSpelledOut reports whether what e stores is written into a text.
@@ -90,6 +84,16 @@ func (l *Loop) Numbering() *Effect {
 			continue
 		}
 		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && e.isSpelledOut() {
+			return e
+		}
+	}
+	return nil
+}
+
+// Inversion returns the effect out[v] = k, if every iteration has it.
+func (l *Loop) Inversion() *Effect {
+	for _, e := range l.Effects {
+		if e.Op == effect.Insert && e.Fold == effect.Replace && l.IsValue(e.Key) && l.IsKey(e.Value) && len(e.Conditions) == 0 {
 			return e
 		}
 	}

@@ -84,9 +84,9 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 			t.mark(call.Result(0), "", Mark{State: List, Caveats: Caveats{Doubtful: true}})
 		}
 	case known.OrderBlind[name]:
-		if c.mark.State == Partial && program.IsBool(call.Instr.Value().Type()) {
+		if result := call.Result(0); c.mark.State == Partial && result != nil && program.IsBool(result.Type()) {
 			c.mark.View = Presence
-			t.mark(call.Result(0), "", c.mark)
+			t.mark(result, "", c.mark)
 		}
 	default:
 		return known.IsLog(fn) || known.InAssertionLibrary(fn) || known.NeverReturns(fn) || known.IsReset(fn, name) ||

@@ -250,7 +250,7 @@ func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
 			continue
 		}
 		cause := Interrupted
-		if x.Kind == maploop.ErrorExit || x.Fails() {
+		if x.Kind == maploop.ErrorExit || x.GivesError() {
 			cause = Fails
 		}
 		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {

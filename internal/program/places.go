@@ -1,7 +1,6 @@
 package program
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -126,7 +125,7 @@ func (f *Func) returned(v *ssa.Call) place.Place {
 func (f *Func) Step(index ssa.Value) place.Path {
 	at := f.Place(index)
 	if c, ok := at.Root.(*ssa.Const); ok && c.Value != nil {
-		return place.ConstantIndex(c.Value.String())
+		return place.ConstantIndex(c.Value.ExactString())
 	}
 	if f.Narrows(index) {
 		at = place.Place{Root: f.Source(index)}
@@ -221,113 +220,4 @@ func (f *Func) Formal(body *ssa.Function, at place.Place) (place.Ref, bool) {
 	param, _ := at.Root.(*ssa.Parameter)
 	index := slices.Index(body.Params, param)
 	return place.Ref{Kind: place.Param, Index: index, Path: at.Path.General()}, index >= 0
-}
-
-// A Use is an instruction that does something with one of its operands, beyond
-// naming a part of it.
-type Use struct {
-	Instr   ssa.Instruction
-	Operand ssa.Value
-	Path    place.Path // of the operand's place
-}
-
-// Uses returns the uses of the places at root.
-func (f *Func) Uses(root ssa.Value) []Use {
-	if f.uses == nil {
-		f.indexUses()
-	}
-	return f.uses[root]
-}
-
-func (f *Func) indexUses() {
-	uses := map[ssa.Value][]Use{}
-	var operands []*ssa.Value
-	for instr := range f.Instructions() {
-		if f.onlyNames(instr) {
-			continue
-		}
-		operands = instr.Operands(operands[:0])
-		for _, operand := range operands {
-			switch (*operand).(type) {
-			case nil, *ssa.Const, *ssa.Builtin:
-				continue
-			}
-			at := f.Place(*operand)
-			uses[at.Root] = append(uses[at.Root], Use{instr, *operand, at.Path})
-		}
-	}
-	f.uses = uses
-}
-
-func (f *Func) onlyNames(instr ssa.Instruction) bool {
-	switch instr := instr.(type) {
-	case *ssa.FieldAddr, *ssa.Field, *ssa.Extract, *ssa.Next:
-		return true
-	case *ssa.MakeClosure:
-		return instr.Fn.(*ssa.Function).Parent() != nil
-	case *ssa.Store:
-		return f.Declares(instr)
-	case *ssa.Call:
-		return known.Views[f.Call(instr).Name]
-	case ssa.Value:
-		return viewed(instr) != nil
-	}
-	return false
-}
-
-// Constant returns the value of v if it is a constant other than nil or a zero struct.
-func Constant(v ssa.Value) constant.Value {
-	if c, ok := v.(*ssa.Const); ok {
-		return c.Value
-	}
-	return nil
-}
-
-// Int returns the value of v if it is an integer constant.
-func Int(v ssa.Value) (int64, bool) {
-	if c := Constant(v); c != nil && c.Kind() == constant.Int {
-		return constant.Int64Val(c)
-	}
-	return 0, false
-}
-
-// IsInt reports whether v is the constant n.
-func IsInt(v ssa.Value, n int64) bool {
-	have, ok := Int(v)
-	return ok && have == n
-}
-
-// Bool returns the value of v if it is a boolean constant.
-func Bool(v ssa.Value) (value, ok bool) {
-	if c := Constant(v); c != nil && c.Kind() == constant.Bool {
-		return constant.BoolVal(c), true
-	}
-	return false, false
-}
-
-// String returns the value of v if it is a string constant.
-func String(v ssa.Value) (string, bool) {
-	if c := Constant(v); c != nil && c.Kind() == constant.String {
-		return constant.StringVal(c), true
-	}
-	return "", false
-}
-
-// IsNil reports whether v is the constant nil.
-func IsNil(v ssa.Value) bool {
-	c, ok := v.(*ssa.Const)
-	return ok && c.IsNil()
-}
-
-// SameValue reports whether a and b are one value or equal constants.
-func SameValue(a, b ssa.Value) bool {
-	x, ok1 := a.(*ssa.Const)
-	y, ok2 := b.(*ssa.Const)
-	if !ok1 || !ok2 {
-		return a == b
-	}
-	if x.Value == nil || y.Value == nil {
-		return x.Value == y.Value
-	}
-	return x.Value.ExactString() == y.Value.ExactString()
 }

@@ -229,9 +229,9 @@ func Returns(body *ssa.Function) []*ssa.Return {
 	return returns
 }
 
-// Fails reports whether block ends in a panic, or in a call that ends the
+// Aborts reports whether block ends in a panic, or in a call that ends the
 // program or the test. go/ssa cannot see the latter behind an interface.
-func Fails(block *ssa.BasicBlock) bool {
+func Aborts(block *ssa.BasicBlock) bool {
 	if _, panics := Terminator(block).(*ssa.Panic); panics {
 		return true
 	}

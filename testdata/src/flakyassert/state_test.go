@@ -125,3 +125,12 @@ func TestPopAll(t *testing.T) {
 	_, ok := s.Pop()
 	assert.False(t, ok)
 }
+
+// A deferred call has no result to follow.
+func TestRestoredAfterwards(t *testing.T) {
+	s := store.New()
+	saved := s.Copy()
+	s.Flush(1)
+	defer maps.Insert(s.Items, maps.All(saved))
+	defer maps.Insert(saved, maps.All(s.Items))
+}

@@ -204,3 +204,12 @@ func sortedTail(fixed []string, s lib.Set[string]) []string {
 	sort.Strings(names[len(fixed):])
 	return names
 }
+
+type holding struct{ Account, Count int }
+
+// An account is no count, and no two holdings share one.
+func byAccount(holdings map[string]holding) [32]byte {
+	list := slices.Collect(maps.Values(holdings))
+	slices.SortFunc(list, func(a, b holding) int { return a.Account - b.Account })
+	return sha256.Sum256(fmt.Append(nil, list))
+}

@@ -166,3 +166,31 @@ func Rename(verbs, headers map[string]int) {
 		}
 	}
 }
+
+func longTexts(up map[string]bool) (state string) {
+	for _, ok := range up { // want `stores to one place for several entries`
+		if ok {
+			state = "waiting for the database"
+		} else {
+			state = "waiting for the dashboard"
+		}
+	}
+	return state
+}
+
+func merge(layers map[string]map[string]int, merged map[string]int) {
+	for _, layer := range layers { // want `loop over layers`
+		maps.Insert(merged, maps.All(layer))
+	}
+}
+
+type version struct{ major, minor int }
+
+func Compare(a, b version) int { return a.major - b.major }
+
+// The comparator's name is no proof that it cannot tie.
+func Versions(installed map[version]bool) []version {
+	versions := slices.Collect(maps.Keys(installed)) // want `not provably sorted`
+	slices.SortFunc(versions, Compare)
+	return versions
+}
