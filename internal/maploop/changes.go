@@ -29,7 +29,7 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 		if i < 0 || drains || x.HandsOverValue() || x.Pinned {
 			continue
 		}
-		if !x.GivesError() || x.isVerdictOn(unfinished[i]) {
+		if !x.GivesError() && !x.buildsReply() || x.isVerdictOn(unfinished[i]) {
 			sweep, blockers = unfinished[i], append(blockers, x)
 		}
 	}
@@ -37,12 +37,19 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 }
 
 // isVerdictOn reports whether the error that x gives means "not yet", so that the
-// map will be looked at again. It has to stand in the way of the delete. And an
-// argument is thrown away with the call that failed, unless to get past x is all
-// that the loop asks of an entry.
+// map will be looked at again. One test has to choose between it and the delete.
+// And an argument is thrown away with the call that failed, unless that test is
+// all that the loop asks of an entry.
 func (x *Exit) isVerdictOn(deletion *Effect) bool {
-	l := x.loop
-	return !l.precedesInIteration(deletion.Block, x.Block) && (!l.Func.Prog.IsParam(l.MapExpr) || len(deletion.Conditions) == 1)
+	l, tests := x.loop, deletion.Conditions
+	return len(tests) > 0 && tests[len(tests)-1].Value == x.lastTest().Value && (len(tests) == 1 || !l.Func.Prog.IsParam(l.MapExpr))
+}
+
+// buildsReply matches return newResponse(...), which can be an error in all but type.
+func (x *Exit) buildsReply() bool {
+	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
+		return program.IsReference(result.Type()) && x.loop.Func.CallOf(result) != nil
+	})
 }
 
 // OneOfMany returns a delete of the first entry to be in some state, and the

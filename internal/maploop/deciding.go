@@ -21,6 +21,9 @@ func (l *Loop) DecidingExits() []*Exit {
 	})
 }
 
+// lastTest returns the innermost condition of the deciding exit x.
+func (x *Exit) lastTest() program.Cond { return x.Conditions[len(x.Conditions)-1] }
+
 // IsLookup reports whether x is taken only for an entry that has been singled out.
 func (x *Exit) IsLookup() bool { return x.Pinned || x.Always(x.loop.Identifies) }
 
@@ -82,7 +85,7 @@ func (x *Exit) givesUp() bool {
 	}
 	l := x.loop
 	// The last test has to be about the entry, and not the answer of a callback that has had enough.
-	last := x.Conditions[len(x.Conditions)-1]
+	last := x.lastTest()
 	if call := l.Func.CallOf(last.Value); !l.Dependence(last.Value).OnEntry() || call != nil && !last.True && l.isCallback(call) ||
 		l.isPrecaution(last) {
 		return false

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
@@ -51,13 +52,16 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 // for true. It reports neither if the result is not a boolean or an error.
 func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	l, result := x.loop, x.Results[i]
+	if program.IsBool(result.Type()) && x.returnsAttributes() {
+		return false, false
+	}
 	if value, ok := program.Bool(result); ok {
 		return value, !value
 	}
 	if program.IsError(result.Type()) {
 		return program.IsNil(result), isCertainError(l.Func, result, x.Block)
 	}
-	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() || x.returnsAttributes() {
+	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() || x.Always(l.namesKey) {
 		return false, false
 	}
 	for _, truth := range []bool{true, false} {
@@ -69,8 +73,19 @@ func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	return true, true
 }
 
-// returnsAttributes matches return k, v.enabled. That boolean is part of what
-// a search has found, not its answer.
+// namesKey matches strings.HasSuffix(k, "/owner"), which looks an entry up by a
+// part of its name.
+func (l *Loop) namesKey(c program.Cond) bool {
+	call := l.Func.CallOf(c.Value)
+	if call == nil || !c.True {
+		return false
+	}
+	row, ok := known.Patterns[call.Name]
+	return ok && program.Constant(call.Args[row.Arg]) != nil && slices.ContainsFunc(call.Args, l.IsKey)
+}
+
+// returnsAttributes matches return k, true and return v.name, v.enabled. Such a
+// boolean is part of what a search has found, not its answer.
 func (x *Exit) returnsAttributes() bool {
 	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
 		return !program.IsBool(result.Type()) && !program.IsError(result.Type()) &&

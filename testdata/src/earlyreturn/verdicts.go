@@ -112,3 +112,24 @@ func findRule(rules map[string]rule, matches func(string) bool) (id int, allow b
 	}
 	return 0, false
 }
+
+// The boolean says that something was found, and any will do.
+func anyJob(queues map[string][]int) (queue string, job int, ok bool) {
+	for name, jobs := range queues {
+		if len(jobs) == 0 {
+			return "", 0, false
+		}
+		return name, jobs[0], true
+	}
+	return "", 0, false
+}
+
+// Only one annotation goes by that name, whatever its prefix.
+func isPaused(annotations map[string]string) bool {
+	for name, value := range annotations {
+		if strings.HasSuffix(name, "/paused") {
+			return value != "no"
+		}
+	}
+	return false
+}

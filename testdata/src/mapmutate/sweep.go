@@ -345,3 +345,35 @@ func cancelOthers(jobs map[string]func()) bool {
 	}
 	return true
 }
+
+type pool struct{ idle map[string]int }
+
+// The error is about a broken key, and has no part in choosing what goes.
+func (p *pool) expire(now int) error {
+	for address, until := range p.idle {
+		if address == "" || address[0] == ':' {
+			return fmt.Errorf("%q has no host", address)
+		}
+		if until < now {
+			delete(p.idle, address)
+		}
+	}
+	return nil
+}
+
+type response struct{ status int }
+
+func reject(status int) *response { return &response{status} }
+
+// The request is turned down, and its query goes with it.
+func tidyQuery(query map[string]string, allowed map[string]bool) *response {
+	for name, value := range query {
+		if !allowed[name] {
+			return reject(400)
+		}
+		if value == "" {
+			delete(query, name)
+		}
+	}
+	return nil
+}
