@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/load"
 )
 
 // A role says where a flag of go test belongs.
@@ -129,12 +131,21 @@ func (f *Flags) TakeAll(args []string) error {
 }
 
 // withDefaults adds the flags in GOFLAGS that the go command would have passed to
-// the test binary, and -ldflags, which a build has to add to.
+// the test binary, and -ldflags, which a build has to add to. It refuses the
+// unsupported ones, which would otherwise reach the build or be dropped unseen.
 func (f *Flags) withDefaults(goflags string) (*Flags, error) {
+	args, err := load.SplitGOFLAGS(goflags)
+	if err != nil {
+		return nil, err
+	}
 	merged := new(Flags)
-	for arg := range strings.FieldsSeq(goflags) {
-		name, _, _ := splitFlag(arg)
-		if flagSpecs[name].role == forBinary || slices.Contains([]string{"ldflags", "overlay", "p", "tags"}, name) {
+	for _, arg := range args {
+		name, value, _ := splitFlag(arg)
+		spec := flagSpecs[name]
+		if on, err := strconv.ParseBool(value); spec.role == unsupported && spec.boolean && err == nil && !on {
+			continue
+		}
+		if spec.role == forBinary || spec.role == unsupported || slices.Contains([]string{"ldflags", "p", "tags"}, name) {
 			if _, _, err := merged.Take([]string{arg}); err != nil {
 				return nil, fmt.Errorf("in GOFLAGS: %w", err)
 			}

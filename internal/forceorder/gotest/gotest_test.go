@@ -20,6 +20,31 @@ func TestOnly(t *testing.T) {
 	}
 }
 
+func TestGOFLAGS(t *testing.T) {
+	for _, test := range []struct{ goflags, want string }{
+		{"-short -mod=mod -v --tags=a", "-tags=a -short"},
+		{`'-ldflags=-X a.b=c -n' "-run=A B"`, "-ldflags=-X a.b=c -n -run=A B"},
+		{"-run=it's", "-run=it's"},
+		{"-cover=false", ""},
+
+		{"-cover", "in GOFLAGS: the go test flag -cover is not supported"},
+		{"-short '-exec=env A=b'", "in GOFLAGS: the go test flag -exec is not supported"},
+		{"--coverpkg=./...", "in GOFLAGS: the go test flag -coverpkg is not supported"},
+		{"-overlay=o.json", "in GOFLAGS: the go test flag -overlay is not supported"},
+		{"'-short", "in GOFLAGS: unterminated ' string"},
+	} {
+		var got string
+		if flags, err := new(Flags).withDefaults(test.goflags); err != nil {
+			got = err.Error()
+		} else {
+			got = strings.Join(flags.Args(), " ")
+		}
+		if got != test.want {
+			t.Errorf("%s: got %q, want %q", test.goflags, got, test.want)
+		}
+	}
+}
+
 func TestEndlessOutputIsCut(t *testing.T) {
 	p := newParser()
 	// Writes end anywhere, not at the ends of lines.
