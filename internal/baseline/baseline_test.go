@@ -80,6 +80,28 @@ func TestMalformed(t *testing.T) {
 	}
 }
 
+func TestCheckOverwrite(t *testing.T) {
+	for _, test := range []struct{ text, refusal string }{
+		{"", ""},
+		{"\uFEFF" + string(version1(t)), ""},
+		{"{\n\"version\": 1,\n\"findings\": [\n<<<<<<< HEAD\n", ""},
+		{"package main", "is not a baseline"},
+		{`{"version": "3.1", "findings": []}`, "is not a baseline"},
+		{`{"tool": {"version": 1, "findings": []}}`, "is not a baseline"},
+		{`{"version": 1, "findings": [{"id": 7}]}`, "is not a baseline"},
+		{"\uFEFF" + `{"version": 2, "findings": []}`, "needs a newer mapmutcheck"},
+	} {
+		file := filepath.Join(t.TempDir(), "known.json")
+		if err := os.WriteFile(file, []byte(test.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := CheckOverwrite(file)
+		if (err == nil) != (test.refusal == "") || err != nil && !strings.Contains(err.Error(), test.refusal) {
+			t.Errorf("%q: got error %v, want %q", test.text, err, test.refusal)
+		}
+	}
+}
+
 // FuzzParse checks that whatever is accepted survives being written and read.
 func FuzzParse(f *testing.F) {
 	f.Add(version1(f))

@@ -139,7 +139,7 @@ func hasConflictMarker(data []byte) bool { return bytes.Contains(data, []byte("\
 
 // CheckOverwrite returns an error if file holds something other than a baseline,
 // as it does in: mapmutcheck -write-baseline main.go
-// A baseline that is damaged, say by a merge, may be overwritten.
+// A baseline that is no longer JSON, say after a merge, may be overwritten.
 func CheckOverwrite(file string) error {
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -150,7 +150,14 @@ func CheckOverwrite(file string) error {
 	} else if err != nil {
 		return fmt.Errorf("baseline: %w", err)
 	}
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if json.Valid(data) {
+		if _, err := parse(data); err != nil {
+			return fmt.Errorf("%s exists and is not a baseline that can be read (%w); remove it or choose another name", file, err)
+		}
+		return nil
+	}
+	data = bytes.TrimSpace(data)
 	if len(data) == 0 || data[0] == '{' && bytes.Contains(data, []byte(`"version"`)) && bytes.Contains(data, []byte(`"findings"`)) {
 		return nil
 	}
