@@ -119,6 +119,9 @@ func (r *run) writeBaseline(o outcome) error {
 	if len(o.Failures) > 0 {
 		return errors.New("the baseline was not written, because it would be incomplete")
 	}
+	if o.Packages == 0 {
+		return errors.New("the baseline was not written, because no package was analysed")
+	}
 	if err := baseline.New(o.Findings).Write(r.opts.writeBaseline); err != nil {
 		return err
 	}
