@@ -9,6 +9,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ import (
 //
 //	BadX()        a mapmutate finding, known through a fact; the fix calls GoodX
 //	OddX()        an earlyreturn finding at the strict level, without a fix
+//	Swap("code")  a mapmutate finding; the fix puts the code in its place, with the literal for %q
 //	Huge()        a notice
 //	CrashInCheck  declared in a package, panics when its findings are sought
 //	CrashInFacts  panics when its facts are sought
@@ -130,6 +132,15 @@ func findCalls(pass *analysis.Pass, bad func(types.Object) bool) report.Result {
 				result.Findings = append(result.Findings, f)
 			case strings.HasPrefix(name, "Odd"):
 				f.Check, f.Level = "earlyreturn", report.Strict
+				result.Findings = append(result.Findings, f)
+			case name == "Swap":
+				literal := types.ExprString(call.Args[0])
+				code, _ := strconv.Unquote(literal)
+				f.Check = "mapmutate"
+				f.Fix = &analysis.SuggestedFix{
+					Message:   "Swap it",
+					TextEdits: []analysis.TextEdit{{Pos: f.Pos, End: f.End, NewText: []byte(strings.ReplaceAll(code, "%q", literal))}},
+				}
 				result.Findings = append(result.Findings, f)
 			case name == "Huge":
 				result.Notices = append(result.Notices, report.Notice{Pos: call.Pos(), Message: "too large to analyse"})

@@ -27,19 +27,18 @@ func unifiedDiff(r output.Report, patches []fix.Patch) string {
 	return diff.String()
 }
 
-// plan returns the patches for the findings, and says which fixes they omit.
-func (r *run) plan(o outcome) []fix.Patch {
-	patches, refusals := planFixes(o.Report, o.Findings...)
+func (r *run) printRefusals(o outcome, refusals []fix.Refusal) {
 	for _, refusal := range refusals {
 		r.say("%s: not fixed: %s", o.Position(refusal.Position), o.Shorten(refusal.Reason.Error()))
 	}
-	return patches
 }
 
 // printDiff keeps standard output for the patch. The findings that have no fix
 // count towards the exit status too, so they go to standard error.
 func (r *run) printDiff(o outcome) error {
-	if err := r.print(unifiedDiff(o.Report, r.plan(o))); err != nil {
+	patches, refusals := planFixes(o.Report, o.Findings...)
+	r.printRefusals(o, refusals)
+	if err := r.print(unifiedDiff(o.Report, patches)); err != nil {
 		return err
 	}
 	unfixable := *o.Result
@@ -56,16 +55,27 @@ const maxFixRounds = 10
 func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 	var applied []fix.Patch
 	defer func() { r.printApplied(applied) }()
-	patches := r.plan(o)
-	for range maxFixRounds {
+	failed := make(map[string]bool) // folders whose patch would only fail again
+	for round := 0; ; round++ {
+		patches, refusals := planFixes(o.Report, o.Findings...)
+		patches = slices.DeleteFunc(patches, func(p fix.Patch) bool { return failed[p.Dir] })
+		if len(patches) == 0 || round == maxFixRounds {
+			// An earlier refusal has either been overcome or is among these.
+			r.printRefusals(o, refusals)
+			if len(patches) > 0 {
+				r.say("stopped after %d rounds of fixes; run -fix again for the rest", maxFixRounds)
+			}
+			return o, nil
+		}
 		kept, after, err := r.fixOnce(ctx, o, patches)
 		applied, o = append(applied, kept...), after
-		if err != nil || len(kept) == 0 || len(kept) < len(patches) {
+		if err != nil {
 			return o, err
 		}
-		patches, _ = planFixes(o.Report, o.Findings...) // the first round has named the files that are off limits
+		for _, patch := range patches {
+			failed[patch.Dir] = !slices.ContainsFunc(kept, func(p fix.Patch) bool { return p.Dir == patch.Dir })
+		}
 	}
-	return o, nil
 }
 
 // fixOnce applies patches and analyses the result. If a package no longer

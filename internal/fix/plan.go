@@ -36,7 +36,7 @@ type Refusal struct {
 
 var (
 	errChanged = errors.New("the file changed after it was analysed")
-	errOverlap = errors.New("it overlaps another fix; run -fix again")
+	errOverlap = errors.New("it overlaps another fix")
 )
 
 // Plan merges the fixes of findings into patches, without writing anything.
