@@ -12,7 +12,13 @@ func TestParseOptions(t *testing.T) {
 		{"-- -update -tags=a,b -golden dir", " -- -tags=a,b -args -update -golden dir"},
 		{"-- -args -run X", " -- -args -run X"},
 		{"-- -gcflags=a=-N -gcflags b=-l -race=false", " -- -gcflags=a=-N -gcflags=b=-l -race=false"},
+		{"-- -short -args ./pkg word", " -- -short -args ./pkg word"},
 
+		{"-- ./pkg", `error: "./pkg" is not a flag: packages go before the --`},
+		{"-- -v ./pkg", `error: "./pkg" is not a flag`},
+		{"-- -run X ./pkg", `error: "./pkg" is not a flag`},
+		{"-- -golden=dir ./pkg", `error: "./pkg" is not a flag`},
+		{"-- -golden dir ./pkg", `error: "./pkg" is not a flag`},
 		{"-update", "error: flag provided but not defined: -update"},
 		{"-runs", "error: flag needs an argument: -runs"},
 		{"-- -run", "error: flag needs an argument: -run"},

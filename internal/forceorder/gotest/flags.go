@@ -110,11 +110,16 @@ func checkValue(name, value string) (err error) {
 	return err
 }
 
-// TakeAll consumes args. As with go test, whatever is not one of its flags, and
-// everything after -args, is for the test binary.
+// TakeAll consumes args. As with go test, a flag that is not one of its own, and
+// everything after -args, is for the test binary. Any other word is refused: it is
+// most likely a package, which the binary would ignore.
 func (f *Flags) TakeAll(args []string) error {
 	for len(args) > 0 {
-		if name, _, _ := splitFlag(args[0]); name == "args" {
+		if !strings.HasPrefix(args[0], "-") {
+			return fmt.Errorf("%q is not a flag: packages go before the --, and arguments for the tests after -args", args[0])
+		}
+		name, _, hasValue := splitFlag(args[0])
+		if name == "args" {
 			f.custom = append(f.custom, args[1:]...)
 			break
 		}
@@ -123,7 +128,12 @@ func (f *Flags) TakeAll(args []string) error {
 			return err
 		}
 		if !known {
-			f.custom, rest = append(f.custom, args[0]), args[1:]
+			n := 1
+			// Only the test binary knows whether its flag takes a value.
+			if !hasValue && len(args) > 1 && !strings.HasPrefix(args[1], "-") {
+				n = 2
+			}
+			f.custom, rest = append(f.custom, args[:n]...), args[n:]
 		}
 		args = rest
 	}
