@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/load"
@@ -30,7 +31,11 @@ type Config struct {
 // could be attempted or ctx was cancelled; other trouble is in the result.
 // When it returns, no worker is running and no temporary file is left.
 func Run(ctx context.Context, cfg Config) (*Result, error) {
-	tempDir, err := os.MkdirTemp("", "mapmutcheck-")
+	tempRoot, err := filepath.Abs(os.TempDir()) // the go command runs in other folders
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the temporary folder: %w", err)
+	}
+	tempDir, err := os.MkdirTemp(tempRoot, "mapmutcheck-")
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a temporary folder: %w", err)
 	}
