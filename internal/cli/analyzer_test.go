@@ -55,12 +55,15 @@ func newAnalyzer() *analysis.Analyzer {
 	}
 	strict := a.Flags.Bool("strict", false, "report more")
 	a.Flags.Func("checks", "run only these", func(list string) error {
-		for name := range strings.SplitSeq(list, ",") {
+		names := strings.Fields(strings.ReplaceAll(list, ",", " "))
+		for _, name := range names {
 			if !slices.Contains(checks, name) {
 				return fmt.Errorf("unknown check %q", name)
 			}
 		}
-		checks = strings.Split(list, ",")
+		if len(names) > 0 {
+			checks = names
+		}
 		return nil
 	})
 	a.Run = func(pass *analysis.Pass) (any, error) {

@@ -136,9 +136,9 @@ func (o options) analyzerFlags() map[string]string {
 	return flags
 }
 
-// runs reports whether -checks lets a check run.
+// runs reports whether -checks lets a check run. To the analyzer, a list without
+// a name in it means every check.
 func (o options) runs(check string) bool {
-	return o.checks == "" || slices.ContainsFunc(strings.Split(o.checks, ","), func(name string) bool {
-		return strings.TrimSpace(name) == check
-	})
+	names := strings.Fields(strings.ReplaceAll(o.checks, ",", " "))
+	return len(names) == 0 || slices.Contains(names, check)
 }
