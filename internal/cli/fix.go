@@ -37,6 +37,13 @@ func (r *run) printRefusals(o outcome, refusals []fix.Refusal) {
 // count towards the exit status too, so they go to standard error.
 func (r *run) printDiff(o outcome) error {
 	patches, refusals := planFixes(o.Report, o.Findings...)
+	for _, patch := range patches {
+		for _, change := range patch.Changes {
+			if name := o.Path(change.File); !filepath.IsLocal(name) {
+				return fmt.Errorf("-diff: %s is outside the working folder, so git apply and patch would refuse it; run from a folder that holds it, or use -fix", name)
+			}
+		}
+	}
 	r.printRefusals(o, refusals)
 	if err := r.print(unifiedDiff(o.Report, patches)); err != nil {
 		return err
