@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -26,4 +27,23 @@ func SplitGOFLAGS(goflags string) ([]string, error) {
 		flags, rest = append(flags, rest[:end]), rest[end:]
 	}
 	return flags, nil
+}
+
+// checkGOFLAGS refuses an overlay: go list would describe its files, while the
+// analysis and the fixes use those on disk.
+func checkGOFLAGS(goflags string) error {
+	flags, err := SplitGOFLAGS(goflags)
+	if err != nil {
+		return err
+	}
+	overlay := ""
+	for _, flag := range flags {
+		if name, value, _ := strings.Cut(flag, "="); name == "-overlay" || name == "--overlay" {
+			overlay = value
+		}
+	}
+	if overlay != "" {
+		return errors.New("-overlay in GOFLAGS is not supported, because mapmutcheck analyses the files on disk")
+	}
+	return nil
 }

@@ -28,7 +28,7 @@ type listing struct {
 // goEnv names the variables to ask go env for.
 type goEnv struct {
 	Env
-	CC, CGO_CFLAGS, CGO_CPPFLAGS string
+	CC, CGO_CFLAGS, CGO_CPPFLAGS, GOFLAGS string
 }
 
 // listed names the fields to ask go list for. Others, such as EmbedFiles and
@@ -81,7 +81,7 @@ func (q *query) env(ctx context.Context) (goEnv, error) {
 	if err := json.Unmarshal(out, &env); err != nil {
 		return env, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	return env, checkToolchain(env.GOVERSION, runtime.Version())
+	return env, cmp.Or(checkToolchain(env.GOVERSION, runtime.Version()), checkGOFLAGS(env.GOFLAGS))
 }
 
 // checkToolchain refuses a toolchain whose standard library is written in a
