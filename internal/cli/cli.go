@@ -78,6 +78,9 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 		case "test":
 			return forceorder.Main(ctx, args[1:], c.stdout, c.stderr, staticFindings), nil
 		case "help":
+			if slices.Equal(args[1:], []string{"test"}) {
+				return c.dispatch(ctx, []string{"test", "-h"})
+			}
 			if len(args) > 1 {
 				return exitClean, c.explain(args[1:])
 			}

@@ -13,11 +13,13 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
+	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 const (
@@ -117,9 +119,28 @@ func (c *command) prepare(ctx context.Context) (listed []*gotest.Package, err er
 	if c.opts.replay != nil && !slices.ContainsFunc(listed, func(p *gotest.Package) bool { return p.Error != nil }) {
 		for _, name := range slices.Sorted(maps.Keys(c.opts.replay.Loops)) {
 			if _, ok := c.overlay.Loops[name]; !ok {
-				return nil, fmt.Errorf("there is no map loop at %s; if the code has changed, run again without -order and -loop", name)
+				return nil, c.unknownLoop(name, listed)
 			}
 		}
 	}
 	return listed, nil
+}
+
+var loopPosition = lazyregexp.New(`:\d+:\d+$`)
+
+// unknownLoop tells a name that is out of date from one in the wrong form, such
+// as the position that a report prints.
+func (c *command) unknownLoop(name string, listed []*gotest.Package) error {
+	holdsLoop := func(p *gotest.Package) bool { return p.IsUsers() && p.Path() == path.Dir(name) }
+	if loopPosition().MatchString(name) && slices.ContainsFunc(listed, holdsLoop) {
+		return fmt.Errorf("there is no map loop at %s; if the code has changed, run again without -order and -loop", name)
+	}
+	example := "example.com/m/pkg/file.go:4:2"
+	for _, known := range slices.Sorted(maps.Keys(c.overlay.Loops)) {
+		if path.Base(known) == filepath.Base(name) {
+			example = known
+			break
+		}
+	}
+	return fmt.Errorf("-loop: %s names no loop in the tested packages or their imports: want IMPORTPATH/FILE:LINE:COLUMN, such as %s", name, example)
 }

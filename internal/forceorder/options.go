@@ -24,7 +24,8 @@ another, and names the loops whose order decides a test. No file is changed.
   -json             print the result as JSON
   -order ORDER      run once under this order and judge nothing: ascending,
                     descending, insertion, shuffle:SEED or reshuffle:SEED
-  -loop LOOP=ORDER  with -order, give one loop another order; may be repeated
+  -loop LOOP=ORDER  with -order, give one loop another order; may be repeated.
+                    LOOP is IMPORTPATH/FILE:LINE:COLUMN
 
 Flags of go test, such as -run, -race, -tags and -timeout, may also come before
 the --. Flags that the tests define must come after it.
