@@ -48,12 +48,12 @@ func (p Position) Compare(q Position) int {
 
 // A Finding is a [report.Finding] with its positions resolved.
 type Finding struct {
-	Check, Rule string
-	Level       report.Level
-	Start, End  Position
-	Message     string // without the name of the check
-	Related     []Related
-	Fix         *Fix
+	Check      string
+	Level      report.Level
+	Start, End Position
+	Message    string // without the name of the check
+	Related    []Related
+	Fix        *Fix
 
 	// These identify the finding when the lines around it move.
 	Package  string // import path, which ends in _test for an external test
@@ -123,7 +123,6 @@ func newRecord(pass *analysis.Pass, result *report.Result) (Record, error) {
 func resolve(fset *token.FileSet, f report.Finding) Finding {
 	finding := Finding{
 		Check:   f.Check,
-		Rule:    f.Rule,
 		Level:   f.Level,
 		Start:   position(fset, f.Pos),
 		End:     position(fset, cmp.Or(f.End, f.Pos)),
