@@ -93,6 +93,12 @@ func Count(n int, singular, plural string) string {
 	return fmt.Sprintf("%d %s", n, plural)
 }
 
+// Summary returns the first paragraph of an analyzer's documentation as one line.
+func Summary(a *analysis.Analyzer) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(a.Doc), "\n\n")
+	return strings.Join(strings.Fields(first), " ")
+}
+
 func writeJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -111,12 +111,6 @@ func sarifRule(id string, a *analysis.Analyzer) sarif.ReportingDescriptor {
 	}
 }
 
-// Summary returns the first paragraph of an analyzer's documentation as one line.
-func Summary(a *analysis.Analyzer) string {
-	first, _, _ := strings.Cut(strings.TrimSpace(a.Doc), "\n\n")
-	return strings.Join(strings.Fields(first), " ")
-}
-
 // fingerprint identifies a finding by what a baseline records of it.
 func fingerprint(f unit.Finding) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Package, filepath.Base(f.File), f.Function, f.Check, f.Source}))
