@@ -40,7 +40,7 @@ func RelateSource(pass *Pass, f *report.Finding, t *orderflow.Trace) {
 func OfferSort(pass *Pass, f *report.Finding, t *orderflow.Trace) {
 	l := t.Source.Loop
 	if l == nil {
-		if call := cmp.Or(t.Source.Call, t.Entry); call != nil {
+		if call := cmp.Or(t.Source.Call, t.Entry); call != nil && (t.Source.Call != nil || listsOnlyEntries(t)) {
 			f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.SortResult(pass.Pass, call) })
 		}
 		return
@@ -49,6 +49,15 @@ func OfferSort(pass *Pass, f *report.Finding, t *orderflow.Trace) {
 		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreakSort(pass.Pass, stmt, t.TiedSort) })
 	}
 	OfferSortedKeys(pass, f, l)
+}
+
+// listsOnlyEntries reports whether each element of the list that t follows is known
+// to stand for an entry of its own. A sort would part a key from the value after
+// it, or move a heading. A trace that only escapes keeps no mark to tell by.
+func listsOnlyEntries(t *orderflow.Trace) bool {
+	return !t.Source.Spreads && len(t.Sinks)+len(t.Outputs) > 0 &&
+		!slices.ContainsFunc(t.Sinks, func(s orderflow.Sink) bool { return s.Mark.Mixed }) &&
+		!slices.ContainsFunc(t.Outputs, func(o orderflow.Output) bool { return o.Mark.Mixed })
 }
 
 // OfferSortedKeys offers the fix that makes l go through sorted keys.
