@@ -133,10 +133,28 @@ func (e *editor) isYield(call *ast.CallExpr) bool {
 				return fn.Type.Results == nil
 			}
 		case *ast.FuncDecl:
-			return callee.Name() == "yield" || fn.Type.Results == nil && visitorName().MatchString(fn.Name.Name)
+			return callee.Name() == "yield" || e.isIterator(fn) || fn.Type.Results == nil && visitorName().MatchString(fn.Name.Name)
 		}
 	}
 	return false
+}
+
+// isIterator reports whether n is a function that a range statement can call,
+// whatever its name.
+func (e *editor) isIterator(n ast.Node) bool {
+	var t types.Type
+	switch fn := n.(type) {
+	case *ast.FuncDecl:
+		t = e.info.TypeOf(fn.Name)
+	case *ast.FuncLit:
+		t = e.info.TypeOf(fn)
+	}
+	sig, ok := t.(*types.Signature)
+	if !ok || sig.Params().Len() != 1 || sig.Results().Len() != 0 {
+		return false
+	}
+	yield, ok := underlying[*types.Signature](sig.Params().At(0).Type())
+	return ok && yield.Params().Len() <= 2 && yield.Results().Len() == 1 && isBasic(yield.Results().At(0).Type(), types.IsBoolean)
 }
 
 // neverReturns reports whether stmt panics or ends the goroutine or the process.

@@ -141,6 +141,10 @@ func (s *sweep) endingAt(exit ast.Stmt) ending {
 		slices.ContainsFunc(before, func(stmt ast.Stmt) bool { return contains(stmt, s.isYield) }) {
 		s.decline("the caller has asked the loop to stop")
 	}
+	// The answer can also come by way of a helper, a closure or a variable.
+	if slices.ContainsFunc(slices.Collect(s.ancestors(exit)), s.isIterator) {
+		s.decline("the function is an iterator, whose caller may have asked it to stop")
+	}
 	for i, stmt := range before {
 		if s.isFlagStore(stmt) && !slices.ContainsFunc(before[i:], s.canDivert) {
 			end.flags = append(end.flags, stmt)
