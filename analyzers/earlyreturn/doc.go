@@ -11,7 +11,9 @@
 //   - conflicting-verdicts: one entry can make the loop answer true and another
 //     false. There is no fix: decide which answer wins.
 //   - abandoned-work: the loop stops without a word at an entry that it has no
-//     use for, and the remaining entries miss their turn. The fix is continue.
+//     use for, and the remaining entries miss their turn. A guard against a nil,
+//     empty or missing value is taken for a precaution, and left to -strict.
+//     The fix is continue.
 //   - first-difference: the loop brings the first entry that is out of step up to
 //     date, and stops. There is no fix: decide what to return once all are done.
 //   - overlapping-table: the keys of a constant table are prefixes, suffixes,

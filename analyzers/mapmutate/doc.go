@@ -9,13 +9,15 @@
 // its turn. This check reports the loops in which map order decides what is left.
 //
 //   - partial-sweep: the loop deletes the entries that are done, and stops at
-//     the first that is not. The fix finishes the loop and then decides.
+//     the first that is not. An error counts as such a stop only if one test
+//     chooses between it and the delete. The fix finishes the loop and then decides.
 //   - one-of-many: the loop deletes one entry and stops, although several can
 //     qualify, and the caller does not get the entry. There is no fix: decide
 //     whether one should go, and which, or all.
 //   - rekeying: the loop stores keys made from its own, which it may or may not
 //     visit in turn, and either deletes the old ones or would extend a key again.
-//     The fix stores them after the loop.
+//     A store behind a test of the entry, or of a normal form such as lower case,
+//     is left to -strict. The fix stores them after the loop.
 //
 // With -strict it also reports:
 //

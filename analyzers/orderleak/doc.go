@@ -11,7 +11,8 @@
 // Sorting clears it, unless the comparator can tie. Lists from Kubernetes'
 // informer caches count too, since those are maps.
 //
-//   - hash: it reaches a hash, checksum or signature.
+//   - hash: it reaches a hash, or a checksum or signature that is kept apart
+//     from its data.
 //   - comparison: it is compared in order, as by reflect.DeepEqual.
 //   - key: it becomes a map or cache key.
 //   - position: a page is cut from it at an offset, or it is paired by position
@@ -21,14 +22,16 @@
 //   - output: it goes into generated source, a MarshalXML, MarshalYAML or
 //     MarshalTOML method, or any marshal method of a generic type.
 //
-// The fix sorts the keys, or the result, where the keys are ordered and the loop
-// is in the same package. Logs are never reported.
+// The fix sorts the loop's keys or, if the loop is in another package, the list
+// that the call gives. A replacer has no fix, since its priorities are the
+// author's to choose. Logs are never reported.
 //
 // It also reports loops in which the last entry to write wins:
 //
 //   - chained-replacement: each entry rewrites the output of the one before, and
-//     two entries clash or the table is up to the caller.
-//   - numbering: a counter gives each entry its number.
+//     two entries clash or the table is a parameter.
+//   - numbering: a counter gives each entry its number, and the function writes
+//     the numbers into a text.
 //   - colliding-inversion: a table is inverted although two keys share a value.
 //     There is no fix: decide which key should win.
 //
