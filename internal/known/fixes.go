@@ -60,3 +60,25 @@ var certainFailures = setOf(
 	"log.", "Fatal Fatalf Fatalln Panic Panicf Panicln",
 	"testing.", "Fatal Fatalf FailNow Skip Skipf SkipNow",
 )
+
+// SurelyNormalises is like IsNormalisation, but does not go by a name alone.
+func SurelyNormalises(pkgPath, name string) bool { return normalisers[pkgPath+"."+name] }
+
+var normalisers = setOf(
+	"net/http.", "CanonicalHeaderKey",
+	"net/textproto.", "CanonicalMIMEHeaderKey",
+	"path.", "Base Clean",
+	"path/filepath.", "Base Clean FromSlash ToSlash",
+	"strings.", "ToLower ToUpper Trim TrimLeft TrimRight TrimSpace",
+)
+
+// IsListingName reports whether name is usual for a function that lists a collection.
+func IsListingName(name string) bool { return listingName().MatchString(name) }
+
+var listingName = lazyregexp.New(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
+
+// IsVisitorName reports whether name is usual for a function that calls its
+// argument for each element.
+func IsVisitorName(name string) bool { return visitorName().MatchString(name) }
+
+var visitorName = lazyregexp.New(`^(?i:all|each|foreach|iter|range|visit|walk)`)

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 // isPureCall reports whether call, its operands aside, is known to have no effect.
@@ -116,9 +115,6 @@ func (e *editor) isGetter(call *ast.CallExpr) bool {
 		(strings.HasPrefix(name, "Get") || slices.Contains([]string{"ID", "Len", "Name", "Size"}, name))
 }
 
-// visitorName matches the usual names of a function that calls its argument for each element.
-var visitorName = lazyregexp.New(`^(?i:all|each|foreach|iter|range|visit|walk)`)
-
 // isYield reports whether call hands an element to the caller of an iterator,
 // which answers whether it wants more. Going on after a "no" panics.
 func (e *editor) isYield(call *ast.CallExpr) bool {
@@ -133,7 +129,7 @@ func (e *editor) isYield(call *ast.CallExpr) bool {
 				return fn.Type.Results == nil
 			}
 		case *ast.FuncDecl:
-			return callee.Name() == "yield" || e.isIterator(fn) || fn.Type.Results == nil && visitorName().MatchString(fn.Name.Name)
+			return callee.Name() == "yield" || e.isIterator(fn) || fn.Type.Results == nil && known.IsVisitorName(fn.Name.Name)
 		}
 	}
 	return false

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
@@ -190,15 +191,6 @@ func (l *loop) keepsOrder(x ast.Expr) bool {
 		l.keepsOrder(varying)
 }
 
-// normalizers lists, by package, the functions f for which f(f(s)) is f(s).
-var normalizers = map[string][]string{
-	"net/http":      {"CanonicalHeaderKey"},
-	"net/textproto": {"CanonicalMIMEHeaderKey"},
-	"path":          {"Base", "Clean"},
-	"path/filepath": {"Base", "Clean", "FromSlash", "ToSlash"},
-	"strings":       {"ToLower", "ToUpper", "Trim", "TrimLeft", "TrimRight", "TrimSpace"},
-}
-
 // normalizes reports whether store is m[f(k)] = v, where f is made of normalizers.
 func (l *loop) normalizes(store *ast.IndexExpr) bool {
 	assign, ok := l.parent[store].(*ast.AssignStmt)
@@ -220,5 +212,5 @@ func (l *loop) isNormalizedKey(x ast.Expr) bool {
 	}
 	pkgPath, name := l.callee(call)
 	removesByte := pkgPath == "strings" && name == "ReplaceAll" && len(options) == 2 && len(options[0]) == 1 && !strings.Contains(options[1], options[0])
-	return (removesByte || slices.Contains(normalizers[pkgPath], name)) && l.isNormalizedKey(call.Args[0])
+	return (removesByte || known.SurelyNormalises(pkgPath, name)) && l.isNormalizedKey(call.Args[0])
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 )
 
 var errUnorderedElements = errors.New("the elements are not strings or integers")
@@ -45,9 +45,6 @@ func SortResult(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix
 	return e.fix("Sort the result")
 }
 
-// listingName matches the usual names of a function that lists a collection.
-var listingName = lazyregexp.New(`^(Unsorted\w*|All|(Map|Get)?(Keys|Values)|(As|To)?(List|Slice)|Elements|Items|Members)$`)
-
 // listsElements reports whether call gives the keys or values of one map or set, in
 // a new slice or an iterator. Anything else may be shared, or ordered in part:
 // sorting the arguments "-a 1 -b 2" would ruin them.
@@ -60,7 +57,7 @@ func (e *editor) listsElements(call *ast.CallExpr) bool {
 		operands = append([]ast.Expr{recv}, operands...)
 	}
 	elem := elementOf(e.info.TypeOf(call))
-	if _, name := e.callee(call); elem == nil || len(operands) != 1 || !listingName().MatchString(name) {
+	if _, name := e.callee(call); elem == nil || len(operands) != 1 || !known.IsListingName(name) {
 		return false
 	}
 	t := e.info.TypeOf(operands[0])
