@@ -1,6 +1,7 @@
 package known
 
 import (
+	"go/types"
 	"regexp"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
@@ -43,11 +44,17 @@ var pureFunctions = map[string]func() *regexp.Regexp{
 func IsLogVerb(name string) bool { return logVerb().MatchString(name) }
 
 // IsLogPackageName reports whether a package of this name is for logging.
-func IsLogPackageName(name string) bool { return loggerName().MatchString(name) }
+func IsLogPackageName(name string) bool { return logPackageNames[name] }
+
+// IsLoggerType reports whether t, or what it points to, is named for a logger.
+func IsLoggerType(t types.Type) bool {
+	obj := namedType(t)
+	return obj != nil && endsWithWord(obj.Name(), "logger")
+}
 
 var (
-	loggerName = lazyregexp.New(`(?i:logger|^(.?log|logr|logrus|logging|zap|zapcore|zerolog|hclog)$)`)
-	logVerb    = lazyregexp.New(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
+	logPackageNames = setOf("", "glog hclog klog log logger logging logr logrus slog zap zapcore zerolog")
+	logVerb         = lazyregexp.New(`^(?i:trace|debug|info|notice|warn|warning|error|print|log|msg|send)(f|ln|w|S|Context|Attrs)?$` +
 		`|^(V|With\w*|Named|Sugar|Any|Bool|Dur|Duration|Err|Int|Int64|Str|String|Stringer|KObj|KRef)$`)
 )
 

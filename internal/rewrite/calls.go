@@ -90,11 +90,8 @@ func (e *editor) isLogCall(call *ast.CallExpr) bool {
 		return false
 	}
 	fn := typeutil.Callee(e.info, call)
-	if recv := e.receiver(call); recv != nil {
-		t := types.TypeString(e.info.TypeOf(recv), func(*types.Package) string { return "" })
-		if strings.Contains(strings.ToLower(t), "logger") {
-			return true
-		}
+	if recv := e.receiver(call); recv != nil && known.IsLoggerType(e.info.TypeOf(recv)) {
+		return true
 	}
 	return fn.Pkg() != nil && known.IsLogPackageName(fn.Pkg().Name())
 }

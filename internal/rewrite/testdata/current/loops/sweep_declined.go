@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"example.com/current/blog"
 )
 
 func resultNamesEntry(m map[string]int) error {
@@ -315,4 +317,30 @@ func drain(m map[string]int) func(func(string) bool) {
 			delete(m, k)
 		}
 	}
+}
+
+type Blogger struct{}
+
+func (Blogger) Send(string) {}
+
+func namedAlmostLikeLogger(m map[string]int, b Blogger) bool {
+	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+		if n > 0 {
+			b.Send(k)
+			return false // exit
+		}
+		delete(m, k)
+	}
+	return true
+}
+
+func packageAlmostLikeLog(m map[string]int) bool {
+	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+		if n > 0 {
+			blog.Send(k)
+			return false // exit
+		}
+		delete(m, k)
+	}
+	return true
 }
