@@ -39,6 +39,15 @@ var pureFunctions = map[string]func() *regexp.Regexp{
 	"unicode":       lazyregexp.New(`.`),
 }
 
+// OnlyFormats reports whether fn does no more than spell out its arguments, or
+// feed or read a hash, although it may be an interface's method or take one.
+func OnlyFormats(fn *types.Func) bool {
+	name := Name(fn)
+	_, writes := WritesTo(fn, name)
+	// A template calls whatever it names.
+	return writes && packagePath(fn.Pkg()) != "text/template" || Renders(name) || Prints[name] || packagePath(fn.Pkg()) == "hash"
+}
+
 // IsLogVerb reports whether a logger's function of this name logs and returns, or
 // builds an entry.
 func IsLogVerb(name string) bool { return logVerb().MatchString(name) }

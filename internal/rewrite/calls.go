@@ -31,30 +31,37 @@ func (e *editor) isPureCall(call *ast.CallExpr) bool {
 // isAccessor reports whether fn is a function of this package that returns an
 // expression of its own parameters, with no call but to builtins and the library.
 func (e *editor) isAccessor(fn *types.Func) bool {
-	if fn == nil || fn.Pkg() != e.pass.Pkg {
+	decl := e.declOf(fn)
+	if decl == nil || decl.Body == nil || len(decl.Body.List) != 1 {
 		return false
+	}
+	ret, ok := decl.Body.List[0].(*ast.ReturnStmt)
+	return ok && !contains(ret, func(n ast.Expr) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			pkgPath, _ := e.callee(n)
+			return pkgPath == e.pass.Pkg.Path() || !e.isPureCall(n)
+		case *ast.Ident:
+			v := e.variable(n)
+			return v != nil && v.Kind() == types.PackageVar
+		}
+		return isReceive(n)
+	})
+}
+
+// declOf returns the declaration of fn if this package has it, or nil.
+func (e *editor) declOf(fn *types.Func) *ast.FuncDecl {
+	if fn == nil || fn.Pkg() != e.pass.Pkg {
+		return nil
 	}
 	for _, file := range e.pass.Files {
 		for _, d := range file.Decls {
-			decl, ok := d.(*ast.FuncDecl)
-			if !ok || e.info.Defs[decl.Name] != fn.Origin() || decl.Body == nil || len(decl.Body.List) != 1 {
-				continue
+			if decl, ok := d.(*ast.FuncDecl); ok && e.info.Defs[decl.Name] == fn.Origin() {
+				return decl
 			}
-			ret, ok := decl.Body.List[0].(*ast.ReturnStmt)
-			return ok && !contains(ret, func(n ast.Expr) bool {
-				switch n := n.(type) {
-				case *ast.CallExpr:
-					pkgPath, _ := e.callee(n)
-					return pkgPath == e.pass.Pkg.Path() || !e.isPureCall(n)
-				case *ast.Ident:
-					v := e.variable(n)
-					return v != nil && v.Kind() == types.PackageVar
-				}
-				return isReceive(n)
-			})
 		}
 	}
-	return false
+	return nil
 }
 
 func isReceive(x ast.Expr) bool {

@@ -18,7 +18,8 @@ import (
 //		                         v := m[k]
 //
 // If mayChangeMap is set, the body may delete from the map or store into it.
-// The loop then skips the keys that are gone, and does not visit new ones.
+// The loop then skips the keys that are gone, and does not visit new ones. So it
+// does if the body runs code that could reach the map and cannot be read.
 func SortKeys(pass *analysis.Pass, loop *ast.RangeStmt, mayChangeMap bool) (*analysis.SuggestedFix, error) {
 	l, err := newLoop(pass, loop)
 	if err != nil {
@@ -33,7 +34,7 @@ func SortKeys(pass *analysis.Pass, loop *ast.RangeStmt, mayChangeMap bool) (*ana
 	if l.key == nil && l.value == nil {
 		return nil, errors.New("the loop uses neither keys nor values")
 	}
-	l.sortKeys(loop, mayChangeMap || l.mayLoseOtherKeys())
+	l.sortKeys(loop, mayChangeMap || l.mayLoseOtherKeys() || l.mayDeleteUnseen())
 	return l.fix("Iterate over sorted keys")
 }
 
