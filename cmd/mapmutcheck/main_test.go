@@ -179,3 +179,30 @@ func TestOneRunMakesEveryFix(t *testing.T) {
 		t.Errorf("findings remain:\n%s", remaining)
 	}
 }
+
+// An import named like a declaration of another build would break that build.
+func TestFixAvoidsNamesOfOtherBuilds(t *testing.T) {
+	dir := t.TempDir()
+	write := func(name, content string) {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("go.mod", "module m\n\ngo 1.26\n")
+	write("m.go", "package m\n\nfunc Same(m map[string]int, old string) bool {\n\tid := \"\"\n\tfor k := range m {\n\t\tid += k\n\t}\n\treturn id == old\n}\n")
+	// Each step changes only a file outside the build, which the cache has to notice.
+	for _, step := range []struct {
+		file, content string
+		importsMaps   bool
+	}{
+		{"other.go", "//go:build never\n\npackage m\n\nvar maps int\n", false},
+		{"other.go", "//go:build never\n\npackage m\n", true},
+		{"m_test.go", "package m\n\nvar maps int\n", false},
+	} {
+		write(step.file, step.content)
+		diff := string(run(t, dir, 1, tool, "-diff", "-test=false"))
+		if !strings.Contains(diff, `"slices"`) || strings.Contains(diff, `"maps"`) != step.importsMaps {
+			t.Errorf("with %q in %s, the fix is\n%s", step.content, step.file, diff)
+		}
+	}
+}

@@ -39,8 +39,9 @@ func (s *scheduler) factsKey(t *task) cache.ActionID {
 
 // recordKey is the key of a package's findings. They have an entry of their own,
 // so that a package first seen as a dependency is not taken to have none.
+// The digests add the ignored files, whose names a fix must not take for an import.
 func (s *scheduler) recordKey(t *task) cache.ActionID {
-	return cache.Subkey(t.key, fmt.Sprintf("findings %q", s.cfg.Flags)) // fmt sorts the keys
+	return cache.Subkey(t.key, fmt.Sprintf("findings %q %q", s.cfg.Flags, t.digests)) // fmt sorts the keys
 }
 
 func inputFiles(p *load.Package) []string {
@@ -57,6 +58,10 @@ func digestInputs(p *load.Package) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		digests[file] = unit.Digest(content)
+	}
+	for _, file := range p.IgnoredFiles {
+		content, _ := os.ReadFile(file) // the build does not need it
 		digests[file] = unit.Digest(content)
 	}
 	return digests, nil

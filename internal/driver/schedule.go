@@ -26,7 +26,7 @@ type task struct {
 	root    bool             // its findings are wanted, not only its facts
 	done    chan struct{}    // closed when the fields below are set
 
-	digests map[string]string // of the input files
+	digests map[string]string // of the input files and the ignored ones
 	key     cache.ActionID    // of the inputs that the facts depend on
 	exports *exports          // nil if importers cannot be analysed
 	record  *unit.Record      // nil unless a root that was analysed

@@ -83,6 +83,7 @@ func (s *scheduler) vetConfig(ctx context.Context, t *task) (unitchecker.Config,
 		ImportPath:    p.Path,
 		GoVersion:     p.GoVersion,
 		GoFiles:       p.GoFiles,
+		IgnoredFiles:  p.IgnoredFiles,
 		ModulePath:    p.Module.Path, // all that go vet says of the module before Go 1.27
 		ModuleVersion: p.Module.Version,
 		ImportMap:     map[string]string{"unsafe": "unsafe"},

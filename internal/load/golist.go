@@ -45,6 +45,7 @@ type listed struct {
 	GoFiles, TestGoFiles, XTestGoFiles, InvalidGoFiles []string
 	CgoFiles, HFiles, SwigFiles, SwigCXXFiles          []string
 	CgoCFLAGS, CgoCPPFLAGS, CgoPkgConfig               []string
+	IgnoredGoFiles                                     []string
 }
 
 type listError struct{ Pos, Err string }

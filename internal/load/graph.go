@@ -103,6 +103,10 @@ func (c *converter) addRoots(plain *listed) {
 		c.graph.Modules[plain.Module.Path] = plain.Module.Dir
 	}
 
+	ignored := plain.IgnoredGoFiles
+	if !c.query.cfg.Tests {
+		ignored = slices.Concat(ignored, plain.TestGoFiles)
+	}
 	variant := " [" + plain.ImportPath + ".test]"
 	for _, l := range []*listed{cmp.Or(c.byID[plain.ImportPath+variant], plain), c.byID[plain.ImportPath+"_test"+variant]} {
 		if l == nil {
@@ -120,6 +124,7 @@ func (c *converter) addRoots(plain *listed) {
 			continue
 		}
 		p := c.convert(l)
+		p.IgnoredFiles = inDir(plain.Dir, ignored)
 		p.whole = p.whole || whole
 		maps.Copy(p.named, named)
 		if !c.isRoot[p] {

@@ -48,6 +48,9 @@ type Package struct {
 	Env       Env
 	Error     string // why the package cannot be built; it then has no Imports
 
+	// IgnoredFiles, of a root, are the Go files of its folder that only another build uses.
+	IgnoredFiles []string
+
 	whole bool            // named by a pattern or a folder
 	named map[string]bool // files named one by one
 }
