@@ -10,44 +10,61 @@ import (
 )
 
 // Making a fix takes a pass over its declaration and its file, so one run
-// makes only so many. The next run makes more.
+// makes only so many. The next run makes more. Declining takes such a pass too,
+// but recurs in every run, so it has a wider limit that later fixes seldom meet.
 const (
 	maxFixesInDecl = 20
 	maxFixesInFile = 250
+	triesPerFix    = 10
 )
 
 // A fixer makes the fixes of the findings that are reported.
 type fixer struct {
-	pass      *analysis.Pass
-	generated map[*token.File]bool
-	tried     map[ast.Node]int // by file and by declaration
+	pass        *analysis.Pass
+	generated   map[*token.File]bool
+	tried, made map[ast.Node]int // by file and by declaration
+}
+
+func newFixer(pass *analysis.Pass, generated map[*token.File]bool) fixer {
+	return fixer{pass: pass, generated: generated, tried: map[ast.Node]int{}, made: map[ast.Node]int{}}
 }
 
 // fix returns the first fix that the remedies of f give and that leaves
 // generated files alone, or nil.
 func (x fixer) fix(f Finding) *analysis.SuggestedFix {
-	if len(f.Remedies) == 0 || !x.withinBudget(f.Cause) {
+	if len(f.Remedies) == 0 {
 		return nil
 	}
+	file, decl := x.enclosing(f.Cause)
+	if decl != nil && (x.spent(file, maxFixesInFile) || x.spent(decl, maxFixesInDecl)) {
+		return nil
+	}
+	x.tried[file]++
+	x.tried[decl]++
 	inGenerated := func(edit analysis.TextEdit) bool { return x.generated[x.pass.Fset.File(edit.Pos)] }
 	for _, remedy := range f.Remedies {
 		if fix, declined := remedy(); declined == nil && !slices.ContainsFunc(fix.TextEdits, inGenerated) {
+			x.made[file]++
+			x.made[decl]++
 			return fix
 		}
 	}
 	return nil
 }
 
-func (x fixer) withinBudget(pos token.Pos) bool {
+func (x fixer) spent(n ast.Node, maxFixes int) bool {
+	return x.made[n] >= maxFixes || x.tried[n] >= maxFixes*triesPerFix
+}
+
+// enclosing returns the file and the declaration at pos, or nil if pos is in another package.
+func (x fixer) enclosing(pos token.Pos) (*ast.File, ast.Decl) {
 	for _, file := range x.pass.Files {
 		i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
 		if i < len(file.Decls) && file.FileStart <= pos {
-			x.tried[file]++
-			x.tried[file.Decls[i]]++
-			return x.tried[file] <= maxFixesInFile && x.tried[file.Decls[i]] <= maxFixesInDecl
+			return file, file.Decls[i]
 		}
 	}
-	return true
+	return nil, nil
 }
 
 // dropClashingFixes removes each fix that overlaps or repeats an earlier one,

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"go/ast"
 	"go/token"
 	"slices"
 
@@ -40,7 +39,7 @@ type Policy struct {
 func (p Policy) Select(pass *analysis.Pass, all []Finding) *Result {
 	sorted := p.applyComments(pass, all)
 	result := new(Result)
-	fixer := fixer{pass: pass, generated: sorted.generated, tried: map[ast.Node]int{}}
+	fixer := newFixer(pass, sorted.generated)
 	for _, f := range onePerCause(sorted.open, slices.Concat(sorted.ignored, sorted.nolint)) {
 		if p.shows(f) {
 			f.Fix = fixer.fix(f)
