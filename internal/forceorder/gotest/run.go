@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -63,6 +64,9 @@ func (b *Binary) Run(ctx context.Context, flags *Flags, env ...string) (*Run, er
 	run := parser.finish()
 	run.Elapsed = time.Since(start)
 	run.OK = err == nil || errors.Is(err, exec.ErrWaitDelay)
+	if name := undefinedFlag(run, flags); name != "" {
+		return nil, fmt.Errorf("the flag -%s is defined neither by go test nor by the tests of this package", name)
+	}
 	switch {
 	case run.OK:
 	case limited.Err() != nil:
@@ -72,4 +76,18 @@ func (b *Binary) Run(ctx context.Context, flags *Flags, env ...string) (*Run, er
 		run.ending.add(err.Error() + "\n")
 	}
 	return run, nil
+}
+
+// undefinedFlag returns the name of the user's flag that kept the tests from starting, or "".
+func undefinedFlag(run *Run, flags *Flags) string {
+	if run.OK || len(run.Tests) > 0 {
+		return ""
+	}
+	for _, arg := range flags.custom {
+		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if strings.Contains(run.Output(""), "flag provided but not defined: -"+name+"\n") {
+			return name
+		}
+	}
+	return ""
 }
