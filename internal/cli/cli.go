@@ -76,6 +76,10 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 		case "explain":
 			return exitClean, c.explain(args[1:])
 		case "test":
+			// It prints as it goes. Left alone, SIGPIPE would end it with its tests
+			// still running and its temporary folder in place.
+			ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
+			defer stop()
 			return forceorder.Main(ctx, args[1:], c.stdout, c.stderr, staticFindings), nil
 		case "help":
 			if slices.Equal(args[1:], []string{"test"}) {
