@@ -27,7 +27,7 @@ func parseIgnore(comment string) (reason string, ok bool) {
 	if !ok || rest != "" && strings.TrimLeftFunc(rest, unicode.IsSpace) == rest {
 		return "", false
 	}
-	// What follows another // is a comment on the comment.
+	// The reason may follow a second //, as it does in a //nolint comment.
 	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "//") {
 		rest = strings.TrimSpace(rest[len("//"):])
 	}

@@ -1,8 +1,9 @@
 // Package rewrite builds the suggested fixes.
 //
 // A fix picks one of the outcomes that the code could already produce. Each
-// exported function checks its own preconditions on syntax and types, and
-// returns either a fix or an error whose text tells the user why there is none.
+// exported function checks the preconditions that syntax and types can show, and
+// leaves those that need the loop's model to its caller. It returns either a fix
+// or an error that says why there is none, which only the tests read.
 //
 // Fixes for different loops compose: imports that they share are identical
 // edits, and the names that they declare differ.
@@ -156,18 +157,7 @@ func (e *editor) goAtLeast(v string) bool {
 
 func (e *editor) offset(pos token.Pos) int { return e.tok.Offset(pos) }
 
-// end returns the offset just after n. A raw string has lost its carriage
-// returns, so the syntax tree may put its end too early.
-func (e *editor) end(n ast.Node) int {
-	end := e.offset(n.End())
-	for inner := range ast.Preorder(n) {
-		if lit, ok := inner.(*ast.BasicLit); ok && lit.End() == n.End() && lit.Value[0] == '`' {
-			start := e.offset(lit.Pos()) + 1
-			end = start + bytes.IndexByte(e.src[start:], '`') + 1
-		}
-	}
-	return end
-}
+func (e *editor) end(n ast.Node) int { return e.offset(n.End()) }
 
 func (e *editor) text(n ast.Node) string { return string(e.src[e.offset(n.Pos()):e.end(n)]) }
 
