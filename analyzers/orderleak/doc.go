@@ -29,7 +29,7 @@
 // It also reports loops in which the last entry to write wins:
 //
 //   - chained-replacement: each entry rewrites the output of the one before, and
-//     two entries clash or the table is a parameter.
+//     two entries of the constant table clash. There is no fix: decide which comes first.
 //   - numbering: a counter gives each entry its number, and the function writes
 //     the numbers into a text.
 //   - colliding-inversion: a table is inverted although two keys share a value.
@@ -41,6 +41,7 @@
 //     a name; any [0] or [:n], also after a sort that can tie; any other file
 //     or marshal method; and comparisons of messages.
 //   - escape: order that is printed, or leaves the analysis's sight uncleared.
+//   - chained-replacement from a table that is not constant.
 //   - tied-maximum: the key of the largest count is kept, with nothing to break a
 //     tie. The fix lets the key break it.
 //   - conflict: iterations that do not commute, such as a floating-point sum,

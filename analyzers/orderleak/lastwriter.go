@@ -18,39 +18,61 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/rewrite"
 )
 
-const collidingInversion = "colliding-inversion"
+const (
+	chainedReplacement = "chained-replacement"
+	collidingInversion = "colliding-inversion"
+)
 
 var writerRules = []check.Rule[*maploop.Loop]{
-	{Name: "chained-replacement", Match: chainedReplacement},
+	{Name: chainedReplacement, Match: clashingReplacements},
 	{Name: "numbering", Match: numbering},
 	{Name: collidingInversion, Match: invertedInLoop},
+	{Name: chainedReplacement, Level: report.Strict, Match: unknownReplacements},
 	{Name: "tied-maximum", Level: report.Strict, Match: tiedMaximum},
 	{Name: "conflict", Level: report.Strict, Match: conflict},
 }
 
-// chainedReplacement matches
+// clashingReplacements matches
 //
-//	for from, to := range m { text = strings.ReplaceAll(text, from, to) }
-func chainedReplacement(pass *check.Pass, l *maploop.Loop) *report.Finding {
+//	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} {
+//		text = strings.ReplaceAll(text, from, to)
+//	}
+func clashingReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
+	f := atReplacement(l)
+	if f == nil || l.Func.Decl.ServesTests() {
+		return nil
+	}
+	table := pass.Literals.Table(l.MapExpr)
+	if table == nil {
+		return nil
+	}
+	clash, ok := pass.Literals.Chain(table)
+	if !ok {
+		return nil
+	}
+	// With the clash in view, which should come first is the author's choice.
+	check.Relate(f, clash.First.Pos(), "this replacement")
+	return check.Relate(f, clash.Second.Pos(), "changes what this one finds")
+}
+
+// unknownReplacements matches the same loop over a table that cannot be read.
+// Whoever fills one has usually avoided clashes.
+func unknownReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
+	f := atReplacement(l)
+	if f == nil || pass.Literals.Table(l.MapExpr) != nil {
+		return nil
+	}
+	check.OfferSortedKeys(pass, f, l)
+	return f
+}
+
+func atReplacement(l *maploop.Loop) *report.Finding {
 	replace := l.ChainedReplacement()
-	if replace == nil || l.Func.Decl.ServesTests() {
+	if replace == nil {
 		return nil
 	}
 	f := check.AtLoop(l, "each replacement from %s rewrites the result of the one before, so map order decides the text; "+
 		"apply them in a fixed order", l.MapName)
-	if table := pass.Literals.Table(l.MapExpr); table != nil {
-		clash, ok := pass.Literals.Chain(table)
-		if !ok {
-			return nil
-		}
-		// With the clash in view, which should come first is the author's choice.
-		check.Relate(f, clash.First.Pos(), "this replacement")
-		check.Relate(f, clash.Second.Pos(), "changes what this one finds")
-	} else if pass.Literals.IsGiven(l.MapExpr) {
-		check.OfferSortedKeys(pass, f, l)
-	} else {
-		return nil // whoever wrote the table knew how it would be used
-	}
 	return check.Relate(f, replace.Pos(), "text rewritten here")
 }
 

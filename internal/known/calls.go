@@ -86,6 +86,11 @@ var Spawns = setOf("sync.WaitGroup.", "Go", "golang.org/x/sync/errgroup.Group.",
 // Cancellations holds the functions that tell whether work has been called off.
 var Cancellations = setOf("context.", "Context.Err Context.Done Cause")
 
+// IsCancelFunc reports whether a function of type t calls work off.
+func IsCancelFunc(t types.Type) bool { return cancelFuncs[TypeName(t)] }
+
+var cancelFuncs = setOf("context.", "CancelFunc CancelCauseFunc")
+
 // IsEquality reports whether fn, by its name, tests two things for being the same.
 func IsEquality(fn *types.Func) bool {
 	name := fn.Name()

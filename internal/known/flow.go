@@ -33,12 +33,21 @@ var Sorts = map[string]Sort{
 	"slices.SortedStableFunc": {Comparator: 1, Copy: true},
 }
 
-// SoundsLikeSort reports whether fn's name says that it puts things in order.
-// That is reason enough to keep quiet by default, though it proves nothing.
+// SoundsLikeSort reports whether fn's name says that it puts things in order, or
+// it wraps them for sort.Sort. That is reason enough to keep quiet by default,
+// though it proves nothing.
 func SoundsLikeSort(fn *types.Func) bool {
-	name := strings.ToLower(fn.Name())
+	name, results := strings.ToLower(fn.Name()), fn.Signature().Results()
 	return strings.Contains(name, "sort") && !strings.Contains(name, "unsort") ||
-		startsWithWord(fn.Name(), "shuffle", "canonicalize", "normalize")
+		startsWithWord(fn.Name(), "shuffle", "canonicalize", "normalize") ||
+		results.Len() == 1 && isSorter(results.At(0).Type())
+}
+
+// isSorter matches sort.Interface and the structs that implement it. A list that
+// does is often returned unsorted.
+func isSorter(t types.Type) bool {
+	_, list := t.Underlying().(*types.Slice)
+	return !list && hasMethod(t, "Less") && hasMethod(t, "Swap")
 }
 
 // Views holds the functions whose result stands for their argument 0: what is

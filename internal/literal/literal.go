@@ -189,11 +189,6 @@ func (r *Reader) Table(e ast.Expr) *ast.CompositeLit {
 	return nil
 }
 
-// IsGiven reports whether e can be whatever a caller passes in.
-func (r *Reader) IsGiven(e ast.Expr) bool {
-	return slices.ContainsFunc(r.Values(e, ""), func(value Value) bool { return r.prog.IsParam(value.Expr) })
-}
-
 // Sources returns e and all that is assigned to the variables in it, and so on.
 func (r *Reader) Sources(e ast.Expr) []ast.Expr {
 	sources, seen := []ast.Expr{e}, map[*types.Var]bool{}

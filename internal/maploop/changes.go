@@ -41,8 +41,14 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 // And an argument is thrown away with the call that failed, unless that test is
 // all that the loop asks of an entry.
 func (x *Exit) isVerdictOn(deletion *Effect) bool {
-	l, tests := x.loop, deletion.Conditions
-	return len(tests) > 0 && tests[len(tests)-1].Value == x.lastTest().Value && (len(tests) == 1 || !l.Func.Prog.IsParam(l.MapExpr))
+	tests := deletion.Conditions
+	return len(tests) > 0 && tests[len(tests)-1].Value == x.lastTest().Value && (len(tests) == 1 || !x.loop.walksArgument())
+}
+
+// walksArgument reports whether the map is a parameter, or is in one other than the receiver.
+func (l *Loop) walksArgument() bool {
+	param, ok := l.Map.Root.(*ssa.Parameter)
+	return ok && (l.Map.Path == "" || param.Object() != param.Parent().Signature.Recv())
 }
 
 // buildsReply matches return newResponse(...), which can be an error in all but type.

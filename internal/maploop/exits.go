@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
 
@@ -17,7 +18,7 @@ type ExitKind int
 // The kinds of exit.
 const (
 	Deciding     ExitKind = iota // because of the entry, or at the first one
-	ErrorExit                    // to pass on an error that the guard has just tested
+	ErrorExit                    // to pass on an error that the guard has just tested, or a failure of its own
 	Cancellation                 // because the work was called off
 	Quota                        // because of a counter, flag or length that the loop changes
 	Invariant                    // because of something that has nothing to do with the loop
@@ -222,7 +223,7 @@ func (x *Exit) kind() ExitKind {
 	switch {
 	case x.Always(l.cancels):
 		return Cancellation
-	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0):
+	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0), x.failsTest(), x.callsOff():
 		return ErrorExit
 	case x.Always(func(c program.Cond) bool { return x.isQuota(c) }):
 		return Quota
@@ -230,6 +231,22 @@ func (x *Exit) kind() ExitKind {
 		return Invariant
 	}
 	return Deciding
+}
+
+// failsTest matches if !assert.True(t, ok) { return } and t.Error(...); return.
+func (x *Exit) failsTest() bool {
+	return slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Report }) || x.Always(func(c program.Cond) bool {
+		call := x.loop.Func.CallOf(c.Value)
+		return !c.True && call != nil && call.Callee != nil && known.InAssertionLibrary(call.Callee)
+	})
+}
+
+// callsOff matches cancel(); return, after which nobody waits for the other entries.
+func (x *Exit) callsOff() bool {
+	return slices.ContainsFunc(x.Effects, func(e *Effect) bool {
+		call, ok := e.Instr.(*ssa.Call)
+		return ok && known.IsCancelFunc(call.Call.Value.Type()) && !x.loop.Dependence(call.Call.Value).OnEntry()
+	})
 }
 
 // isQuota reports whether c, a condition on the way to x, tests what earlier

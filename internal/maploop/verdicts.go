@@ -3,8 +3,6 @@ package maploop
 import (
 	"slices"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
 )
@@ -26,6 +24,10 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 		// test that checks only one entry knows that its map has no other.
 		byError := program.IsError(result.Type())
 		if byError && (l.CanRepeat() || l.Func.Decl.InTest) {
+			continue
+		}
+		// In return v, ok the boolean is about what a search has found.
+		if !byError && i > 0 {
 			continue
 		}
 		yes, no = nil, nil
@@ -52,14 +54,11 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 // for true. It reports neither if the result is not a boolean or an error.
 func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	l, result := x.loop, x.Results[i]
-	if program.IsBool(result.Type()) && x.returnsAttributes() {
-		return false, false
-	}
 	if value, ok := program.Bool(result); ok {
 		return value, !value
 	}
 	if program.IsError(result.Type()) {
-		return program.IsNil(result), isCertainError(l.Func, result, x.Block)
+		return program.IsNil(result), isCertainError(l.Func, result, x.Block) && x.judgesEntry()
 	}
 	if !program.IsBool(result.Type()) || !l.Dependence(result).OnEntry() || x.Always(l.namesKey) {
 		return false, false
@@ -84,11 +83,9 @@ func (l *Loop) namesKey(c program.Cond) bool {
 	return ok && program.Constant(call.Args[row.Arg]) != nil && slices.ContainsFunc(call.Args, l.IsKey)
 }
 
-// returnsAttributes matches return k, true and return v.name, v.enabled. Such a
-// boolean is part of what a search has found, not its answer.
-func (x *Exit) returnsAttributes() bool {
-	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
-		return !program.IsBool(result.Type()) && !program.IsError(result.Type()) &&
-			(x.loop.IsKey(result) || x.loop.inValue(x.loop.Func.Place(result)))
-	})
+// judgesEntry reports whether x is taken for what the entry is, as opposed to how
+// the work on it went: it follows a comparison, and not one with nil.
+func (x *Exit) judgesEntry() bool {
+	r, ok := x.lastTest().Relation()
+	return ok && !program.IsNil(r.Y)
 }

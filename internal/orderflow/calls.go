@@ -162,6 +162,8 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 		if s.depth++; c.path != "" && (s.Kind.IsPositional() || s.depth > maxDepthInObject) {
 			s.Mark.Doubtful = true
 		}
+		// A loop that asks a helper for one page after another gets through them all.
+		s.Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Window && t.f.After(call.Instr).Has(call.Instr)
 		if s.Kind == known.Comparison && t.f.Decl.InTest {
 			t.asHelperAssertion(call, c, &s)
 		}

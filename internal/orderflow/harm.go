@@ -25,9 +25,11 @@ func (t *tracer) doubts(source *Source, s Sink) bool {
 		return s.Mark.Tied || s.Mark.Bypassed || source.Usually || t.isFaked(source)
 	case s.Kind == known.Checksum && (t.flow.Escapes || len(t.flow.Outputs) > 0):
 		return true // it travels with the data, and holds in any order
+	case s.Kind == known.Comparison && s.via != nil && !known.IsEquality(s.via) && (source.Usually || t.prog.Decl(s.via) == nil):
+		return true // what a function compares on its way to something else is seldom what decides
 	case source.Usually:
 		// Reconcilers hash and compare what they read from a cache. Tools ask the server.
-		return s.Mark.Bypassed || s.Kind != known.Hash && s.Kind != known.Checksum && (s.Kind != known.Comparison || s.via != nil && !known.IsEquality(s.via))
+		return s.Mark.Bypassed || s.Kind != known.Hash && s.Kind != known.Checksum && s.Kind != known.Comparison
 	}
 	// The other list may be the reply to a request that was made in the same order.
 	return s.Kind == known.Pairing && t.requests

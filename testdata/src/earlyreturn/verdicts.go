@@ -133,3 +133,32 @@ func isPaused(annotations map[string]string) bool {
 	}
 	return false
 }
+
+// The boolean says whether the first result is of use.
+func timeoutOf(rules map[string]rule, applies func(rule) bool) (int, bool) {
+	for _, r := range rules {
+		if applies(r) {
+			if !r.allow {
+				return 0, false
+			}
+			return r.id * 2, true
+		}
+	}
+	return 0, false
+}
+
+// The map has one entry, and the errors are those of opening it.
+func openOnly(sources map[string]string, open func(string) (any, error)) (func(), error) {
+	for name := range sources {
+		source, err := open(name)
+		if err != nil {
+			return nil, errors.New("cannot open " + name)
+		}
+		run, ok := source.(func())
+		if !ok {
+			return nil, errors.New(name + " cannot be run")
+		}
+		return run, nil
+	}
+	return nil, errors.New("no source")
+}

@@ -134,3 +134,19 @@ func TestRestoredAfterwards(t *testing.T) {
 	defer maps.Insert(s.Items, maps.All(saved))
 	defer maps.Insert(saved, maps.All(s.Items))
 }
+
+// The loop stops only when the test has failed anyway.
+func TestStopsAtFailure(t *testing.T) {
+	sizes, seen := map[string]int{"a": 1, "b": 2}, map[string]bool{}
+	for name, size := range sizes {
+		if !assert.Positive(t, size) {
+			break
+		}
+		if size > 5 {
+			t.Errorf("%s is too large", name)
+			break
+		}
+		seen[name] = true
+	}
+	require.Len(t, seen, 2)
+}

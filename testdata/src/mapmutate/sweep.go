@@ -377,3 +377,29 @@ func tidyQuery(query map[string]string, allowed map[string]bool) *response {
 	}
 	return nil
 }
+
+// The whole job is called off, and what is left of it no longer matters.
+func (t *tracker) runAll(ready func(id) bool, cancel context.CancelFunc) {
+	for key := range t.pending {
+		if !ready(key) {
+			cancel()
+			return
+		}
+		delete(t.pending, key)
+	}
+}
+
+type upload struct{ parts map[string][]byte }
+
+// An upload that fails validation is thrown away.
+func dropEmptyParts(u *upload, required map[string]bool) error {
+	for name, part := range u.parts {
+		if len(part) == 0 {
+			if required[name] {
+				return fmt.Errorf("%s is empty", name)
+			}
+			delete(u.parts, name)
+		}
+	}
+	return nil
+}

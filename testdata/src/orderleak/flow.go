@@ -213,3 +213,31 @@ func byAccount(holdings map[string]holding) [32]byte {
 	slices.SortFunc(list, func(a, b holding) int { return a.Account - b.Account })
 	return sha256.Sum256(fmt.Append(nil, list))
 }
+
+type alphabetical []string
+
+func (s alphabetical) Len() int           { return len(s) }
+func (s alphabetical) Less(i, j int) bool { return s[i] < s[j] }
+func (s alphabetical) Swap(i, j int)      { s[i], s[j] = s[j], s[i] }
+
+func orderingOf(list any) sort.Interface {
+	if names, ok := list.([]string); ok {
+		return alphabetical(names)
+	}
+	return nil
+}
+
+// The list is sorted through the wrapper that a function makes for it.
+func sumThroughWrapper(m map[string]bool) [32]byte {
+	var names []string
+	for name := range m {
+		names = append(names, name)
+	}
+	sort.Stable(orderingOf(names))
+	return sha256.Sum256([]byte(strings.Join(names, ",")))
+}
+
+// What another package compares on its way to a result is its own affair.
+func patchFor(m map[string]int, old []string) []string {
+	return lib.Patch(old, slices.Collect(maps.Keys(m)))
+}

@@ -31,13 +31,6 @@ func slots(peers map[string]bool, work func(*int)) {
 	}
 }
 
-func respell(text string, swaps map[string]string) string {
-	for from, to := range swaps { // want `each replacement from swaps rewrites the result of the one before`
-		text = strings.ReplaceAll(text, from, to)
-	}
-	return text
-}
-
 type dialect struct{ Keywords map[string]string }
 
 // The table is set up once, by somebody who knows what it is for.

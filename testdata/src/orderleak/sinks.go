@@ -423,3 +423,17 @@ func (t tally) String() string { return fmt.Sprint(len(t.names), " names") }
 func tallyKey(m map[string]int, cache map[string]int) int {
 	return cache[fmt.Sprint(tally{slices.Collect(maps.Keys(m))})]
 }
+
+func pageAt(names []string, offset int) []string { return names[offset:min(offset+10, len(names))] }
+
+func onePage(m map[string]int, from int) []string {
+	return pageAt(slices.Collect(maps.Keys(m)), from) // want `is cut by position`
+}
+
+// One page follows another, all from one list.
+func everyPage(m map[string]int) {
+	names := slices.Collect(maps.Keys(m))
+	for from := 0; from < len(names); from += 10 {
+		log.Print(pageAt(names, from))
+	}
+}

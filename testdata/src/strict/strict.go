@@ -194,3 +194,10 @@ func Versions(installed map[version]bool) []version {
 	slices.SortFunc(versions, Compare)
 	return versions
 }
+
+func respell(text string, swaps map[string]string) string {
+	for from, to := range swaps { // want `each replacement from swaps rewrites the result of the one before`
+		text = strings.ReplaceAll(text, from, to)
+	}
+	return text
+}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"io"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -67,4 +68,11 @@ func Invert[K, V comparable](m map[K]V) map[V]K {
 		inverse[v] = k
 	}
 	return inverse
+}
+
+func Patch(from, to []string) []string {
+	if slices.Equal(from, to) {
+		return nil
+	}
+	return to
 }
