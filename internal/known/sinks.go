@@ -100,6 +100,9 @@ func WriterSink(t types.Type) Sink {
 	return NoSink
 }
 
+// NewChecksums holds the functions that make a writer which is a Checksum.
+var NewChecksums = setOf("hash/", "adler32.New crc32.New crc32.NewIEEE crc64.New")
+
 // StandardStreams holds the variables that printed output goes to.
 var StandardStreams = setOf("os.", "Stdout Stderr")
 

@@ -29,20 +29,25 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 		if i < 0 || drains || x.HandsOverValue() || x.Pinned {
 			continue
 		}
-		if !x.GivesError() && !x.buildsReply() || x.isVerdictOn(unfinished[i]) {
+		blocks := x.isInsteadOf(unfinished[i])
+		if x.GivesError() || x.buildsReply() {
+			// An argument is thrown away with the call that failed, unless the error
+			// means "not yet", which is then all that the loop asks of an entry.
+			blocks = blocks && (len(unfinished[i].Conditions) == 1 || !l.walksArgument())
+		} else {
+			// A search that tidies up on its way leaves the rest for the next search.
+			blocks = blocks || !x.IsLookup() && !x.isMatch()
+		}
+		if blocks {
 			sweep, blockers = unfinished[i], append(blockers, x)
 		}
 	}
 	return sweep, blockers
 }
 
-// isVerdictOn reports whether the error that x gives means "not yet", so that the
-// map will be looked at again. One test has to choose between it and the delete.
-// And an argument is thrown away with the call that failed, unless that test is
-// all that the loop asks of an entry.
-func (x *Exit) isVerdictOn(deletion *Effect) bool {
-	tests := deletion.Conditions
-	return len(tests) > 0 && tests[len(tests)-1].Value == x.lastTest().Value && (len(tests) == 1 || !x.loop.walksArgument())
+// isInsteadOf reports whether one test chooses between x and e.
+func (x *Exit) isInsteadOf(e *Effect) bool {
+	return len(e.Conditions) > 0 && e.Conditions[len(e.Conditions)-1].Value == x.lastTest().Value
 }
 
 // walksArgument reports whether the map is a parameter, or is in one other than the receiver.

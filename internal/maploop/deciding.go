@@ -54,6 +54,16 @@ func (e *Effect) IsWork() bool {
 	return e.Uses().OnEntry() || e.PerEntry
 }
 
+// IsForAll reports whether e happens for each entry that takes no exit.
+func (e *Effect) IsForAll() bool {
+	l := e.loop
+	return !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+		return l.Dependence(c.Value).OnEntry() && !slices.ContainsFunc(l.Exits, func(x *Exit) bool {
+			return slices.Contains(x.Conditions, program.Cond{Value: c.Value, True: !c.True})
+		})
+	})
+}
+
 // SkippedWork returns work that follows the bare exit x for the entries that
 // pass it by, and that those after the one that takes it go without.
 func (x *Exit) SkippedWork() *Effect {

@@ -19,20 +19,26 @@ import (
 // all that the finished trace has seen.
 func (t *tracer) doubts(source *Source, s Sink) bool {
 	switch {
+	case s.Mark.Bypassed:
+		return true // code that is sensitive to order, and works, takes the way that has one
 	case s.Kind == known.Assertion:
-		// A test that passes most of the time has a fixture without ties, and
-		// takes the way that has an order.
-		return s.Mark.Tied || s.Mark.Bypassed || source.Usually || t.isFaked(source)
-	case s.Kind == known.Checksum && (t.flow.Escapes || len(t.flow.Outputs) > 0):
+		// A test that passes most of the time has a fixture without ties.
+		return s.Mark.Tied || source.Usually || t.isFaked(source)
+	case s.Kind == known.Checksum && t.handsOn():
 		return true // it travels with the data, and holds in any order
 	case s.Kind == known.Comparison && s.via != nil && !known.IsEquality(s.via) && (source.Usually || t.prog.Decl(s.via) == nil):
 		return true // what a function compares on its way to something else is seldom what decides
 	case source.Usually:
 		// Reconcilers hash and compare what they read from a cache. Tools ask the server.
-		return s.Mark.Bypassed || s.Kind != known.Hash && s.Kind != known.Checksum && s.Kind != known.Comparison
+		return s.Kind != known.Hash && s.Kind != known.Checksum && s.Kind != known.Comparison
 	}
 	// The other list may be the reply to a request that was made in the same order.
 	return s.Kind == known.Pairing && t.requests
+}
+
+// handsOn reports whether the marked data leaves the function.
+func (t *tracer) handsOn() bool {
+	return t.flow.Escapes || len(t.flow.Outputs) > 0 || slices.ContainsFunc(t.flow.Sinks, func(s Sink) bool { return s.Kind == known.File })
 }
 
 // isFaked reports whether the package's tests have a method of their own for the

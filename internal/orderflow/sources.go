@@ -258,7 +258,7 @@ func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
 			case e.DeletesEntry() && cause != Fails && !(e.Tests() | x.Tests()).OnEntry():
 				byCause[Evicts] = append(byCause[Evicts], e)
 			case e.Repeats && x.Kind != maploop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
-				(cause == Fails || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
+				(cause == Fails && e.IsForAll() || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
 				byCause[cause] = append(byCause[cause], e)
 			}
 		}

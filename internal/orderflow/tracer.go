@@ -110,7 +110,11 @@ func (t *tracer) absorbedByWriter(s seed) bool {
 		return t.prog.GlobalName(s.at.Root) != known.Stdout // an Example may check that one
 	}
 	if written := t.f.TypeAt(s.at); written != nil && known.WriterSink(written) != known.NoSink {
-		t.sink(t.byFileName(known.WriterSink(written), s.at.Root), s.from, "", s.mark)
+		kind := t.byFileName(known.WriterSink(written), s.at.Root)
+		if made := t.f.CallOf(s.at.Root); made != nil && known.NewChecksums[made.Name] {
+			kind = known.Checksum
+		}
+		t.sink(kind, s.from, "", s.mark)
 		return true
 	}
 	return false

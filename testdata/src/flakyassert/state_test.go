@@ -150,3 +150,10 @@ func TestStopsAtFailure(t *testing.T) {
 	}
 	require.Len(t, seen, 2)
 }
+
+// Most entries are passed over, so there is no telling whether one would have gone before the error.
+func TestFailsAmongOthers(t *testing.T) {
+	labels := map[string]int{"mine": 1, "x-bad": -1}
+	require.Error(t, store.TakeExtensions(labels, func(n int) error { return errors.New("bad") }))
+	assert.Len(t, labels, 2)
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"maps"
+	"strings"
 	"sync"
 
 	expmaps "golang.org/x/exp/maps"
@@ -402,4 +403,18 @@ func dropEmptyParts(u *upload, required map[string]bool) error {
 		}
 	}
 	return nil
+}
+
+// The search drops what has expired on its way, and the next one will go on with that.
+func (p *pool) has(prefix string, now int) bool {
+	for address, until := range p.idle {
+		if until < now {
+			delete(p.idle, address)
+			continue
+		}
+		if strings.HasPrefix(address, prefix) {
+			return true
+		}
+	}
+	return false
 }

@@ -437,3 +437,12 @@ func everyPage(m map[string]int) {
 		log.Print(pageAt(names, from))
 	}
 }
+
+// The sum is of the file as it was written, in whatever order.
+func saveWithSum(m map[string]string, file *os.File) uint32 {
+	sum := crc32.NewIEEE()
+	record := []byte(strings.Join(slices.Collect(maps.Keys(m)), ","))
+	file.Write(record)
+	sum.Write(record)
+	return sum.Sum32()
+}

@@ -238,3 +238,15 @@ func Columns(row map[string]int, hidden string) (text string) {
 	}
 	return text + hidden
 }
+
+func TakeExtensions(labels map[string]int, take func(int) error) error {
+	for name, n := range labels {
+		if strings.HasPrefix(name, "x-") {
+			if err := take(n); err != nil {
+				return err
+			}
+			delete(labels, name)
+		}
+	}
+	return nil
+}
