@@ -59,6 +59,12 @@ func ListingOf(fn *types.Func, name string) (Listing, bool) {
 	return Listing{}, false
 }
 
+// IsUncached reports whether a controller-runtime client fills a list of type t
+// from the API server, which sorts, even if it has a cache.
+func IsUncached(t types.Type) bool {
+	return TypeName(t) == "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured.UnstructuredList"
+}
+
 // Collect names the function that makes a list of an iterator.
 const Collect = "slices.Collect"
 

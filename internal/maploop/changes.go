@@ -36,7 +36,7 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 			blocks = blocks && (len(unfinished[i].Conditions) == 1 || !l.walksArgument())
 		} else {
 			// A search that tidies up on its way leaves the rest for the next search.
-			blocks = blocks || !x.IsLookup() && !x.isMatch()
+			blocks = blocks || !x.IsLookup() && !x.isMatch() && !l.isPrecaution(x.lastTest())
 		}
 		if blocks {
 			sweep, blockers = unfinished[i], append(blockers, x)

@@ -107,10 +107,13 @@ func (x *Exit) givesUp() bool {
 }
 
 // isPrecaution matches the tests that only keep the next lines from a panic, for
-// an entry that is not expected to occur: v == nil, len(v) == 0, and !ok after a
-// type assertion or a lookup.
+// an entry that is not expected to occur: v == nil, len(v) == 0, len(parts) != 2 after
+// a split, and !ok after a type assertion or a lookup.
 func (l *Loop) isPrecaution(c program.Cond) bool {
 	if r, ok := c.Relation(); ok {
+		if split := l.Func.CallOf(l.Func.LenOperand(r.X)); split != nil && known.Splits[split.Name] {
+			return r.Op == token.NEQ || r.Op == token.LSS
+		}
 		return r.Op == token.EQL && (program.IsNil(r.Y) && l.IsValue(r.X) || program.IsInt(r.Y, 0) && l.IsValue(l.Func.LenOperand(r.X)))
 	}
 	switch found := l.Func.Producer(c.Value).(type) {

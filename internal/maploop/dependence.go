@@ -171,6 +171,10 @@ func (l *Loop) propagate(instr ssa.Instruction) {
 		}
 	case *ssa.Store:
 		l.fill(instr.Addr, d, instr.Block())
+		// After v := table[k], v has the place of its value, which is not the iteration's own.
+		if l.Func.Declares(instr) {
+			l.add(l.flow.values, instr.Addr, d)
+		}
 	case *ssa.MapUpdate:
 		l.fill(instr.Map, d, instr.Block())
 	case *ssa.Phi:

@@ -55,7 +55,7 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 	l, result := x.loop, x.Results[i]
 	if value, ok := program.Bool(result); ok {
-		return value, !value && !l.isPrecaution(x.lastTest())
+		return value, !value
 	}
 	if program.IsError(result.Type()) {
 		return program.IsNil(result), isCertainError(l.Func, result, x.Block) && x.judgesEntry()

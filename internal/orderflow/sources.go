@@ -275,7 +275,7 @@ func leftovers(l *maploop.Loop) (Cause, []*maploop.Effect) {
 func listingSource(f *program.Func, call *program.Call, row known.Listing) (planted, bool) {
 	syntax := f.Syntax(call)
 	listed := f.Place(call.Args[0])
-	if syntax == nil || f.AtMostOne(listed, call.Instr.Block()) {
+	if syntax == nil || f.AtMostOne(listed, call.Instr.Block()) || known.IsUncached(f.Source(call.Args[row.IntoArg]).Type()) {
 		return planted{}, false
 	}
 	s := newSource(f, Lists, syntax.Pos(), maploop.Name(maploop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())

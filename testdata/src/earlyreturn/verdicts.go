@@ -163,9 +163,8 @@ func openOnly(sources map[string]string, open func(string) (any, error)) (func()
 	return nil, errors.New("no source")
 }
 
-// An operator that does not exist is not expected to get this far.
 func matchesAny(conditions map[string]string, operators map[string]func(string) bool) bool {
-	for name, operand := range conditions {
+	for name, operand := range conditions { // want `can give opposite answers`
 		matches, ok := operators[name]
 		if !ok {
 			return false

@@ -151,3 +151,19 @@ func wakeOwner(owners map[string]func(string) bool, task string, wake func(strin
 	}
 	return "", false
 }
+
+type transfer struct {
+	finished bool
+	files    map[string]bool
+}
+
+// What is tested is a field of a copy, which is found by way of the entry.
+func forgetFile(peers map[string]int, transfers map[int]transfer, file string) {
+	for _, id := range peers { // want `loop over peers stops at an entry that it skips`
+		copied := transfers[id]
+		if copied.finished {
+			return
+		}
+		delete(copied.files, file)
+	}
+}

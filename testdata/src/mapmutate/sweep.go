@@ -418,3 +418,17 @@ func (p *pool) has(prefix string, now int) bool {
 	}
 	return false
 }
+
+// The keys are made by this package, so the first test is only a precaution.
+func (p *pool) dropHost(host string) {
+	for address := range p.idle {
+		parts := strings.Split(address, ":")
+		if len(parts) != 2 {
+			log.Printf("bad address %q", address)
+			return
+		}
+		if parts[0] == host {
+			delete(p.idle, address)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -64,4 +65,10 @@ func patch(before, after []string) []string {
 // The comparison is a detail of a function that has another purpose.
 func podPatch(ctx context.Context, c client.Reader, before []string) []string {
 	return patch(before, pods(ctx, c))
+}
+
+// The client does not cache unstructured objects.
+func objectsChanged(ctx context.Context, c client.Reader, status []string) bool {
+	var list unstructured.UnstructuredList
+	return c.List(ctx, &list) == nil && !slices.Equal(list.Items, status)
 }
