@@ -59,7 +59,8 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //	}
 func oneOfMany(_ *check.Pass, l *maploop.Loop) *report.Finding {
 	deletion, x := l.OneOfMany()
-	if deletion == nil {
+	// A test that spoils its fixture does not mind which entry goes.
+	if deletion == nil || l.Func.Decl.ServesTests() {
 		return nil
 	}
 	f := check.AtLoop(l, "loop deletes one entry of %s and stops although several can qualify, so map order decides which goes; "+

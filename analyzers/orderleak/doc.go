@@ -17,8 +17,8 @@
 //   - key: it becomes a map or cache key.
 //   - position: a page is cut from it at an offset, or it is paired by position
 //     with another list.
-//   - replacer: it sets the priorities of a strings.Replacer whose patterns
-//     can overlap.
+//   - replacer: it sets the priorities of a strings.Replacer, and one pattern of
+//     the constant table is the start of another.
 //   - output: it goes into generated source, a MarshalXML, MarshalYAML or
 //     MarshalTOML method, or any marshal method of a generic type.
 //

@@ -33,18 +33,15 @@ type sinkRule struct {
 func always(*check.Pass, *orderflow.Trace, orderflow.Sink) bool { return true }
 func never(*check.Pass, *orderflow.Trace, orderflow.Sink) bool  { return false }
 
-// Priorities matter only if one pattern is the start of another.
-func mayOverlap(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
+// Priorities matter only if one pattern is the start of another, and whoever
+// fills a table that cannot be read has usually seen to it that none is.
+func overlaps(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
 	l := t.Source.Loop
-	if l == nil || l.ListsDelimitedKeys() {
-		return l == nil
+	if l == nil || l.ListsDelimitedKeys() || pass.Literals.Table(l.MapExpr) == nil {
+		return false
 	}
-	table := pass.Literals.Table(l.MapExpr)
-	if table == nil || len(table.Elts) == 0 {
-		return true
-	}
-	_, overlaps := pass.Literals.Overlap(table, known.Prefix, false)
-	return overlaps
+	_, ok := pass.Literals.Overlap(pass.Literals.Table(l.MapExpr), known.Prefix, false)
+	return ok
 }
 
 var sinkRules = map[known.Sink]sinkRule{
@@ -52,7 +49,7 @@ var sinkRules = map[known.Sink]sinkRule{
 	known.Checksum:   {name: "hash", harm: "is hashed, so equal contents give different sums", certain: always},
 	known.Comparison: {name: "comparison", harm: "is compared in order, so equal contents can differ", certain: always},
 	known.CacheKey:   {name: "key", harm: "becomes a map key, so equal contents give different keys", certain: always},
-	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: mayOverlap, chooses: true},
+	known.Replacer:   {name: "replacer", harm: "sets the priorities of a Replacer, so overlapping patterns win at random", certain: overlaps, chooses: true},
 	known.File:       {name: "output", harm: "is written to a file, which changes from run to run", certain: never},
 	known.Generated:  {name: "output", harm: "goes into generated source, which changes from run to run", certain: always},
 	known.Marshalled: {name: "output", harm: "is marshalled, so equal values encode differently", certain: always},

@@ -30,24 +30,37 @@ func (l *Loop) Verdicts() (yes, no *Exit) {
 		if !byError && i > 0 {
 			continue
 		}
-		yes, no = nil, nil
-		for _, x := range exits {
+		var yeses, noes []*Exit
+		for _, x := range slices.Backward(exits) {
 			if len(x.Results) <= i || !byError && x.GivesError() {
 				continue
 			}
 			canBeTrue, canBeFalse := x.answers(i)
 			if canBeTrue {
-				yes = x
+				yeses = append(yeses, x)
 			}
 			if canBeFalse {
-				no = x
+				noes = append(noes, x)
 			}
 		}
-		if yes != nil && no != nil {
-			return yes, no
+		for _, yes := range yeses {
+			if j := slices.IndexFunc(noes, func(no *Exit) bool { return !yes.excludes(no) }); j >= 0 {
+				return yes, noes[j]
+			}
 		}
 	}
 	return nil, nil
+}
+
+// excludes reports whether a flag that the loop leaves alone rules out either x
+// or other, as in a loop that answers both "any" and "all".
+func (x *Exit) excludes(other *Exit) bool {
+	l := x.loop
+	return x.Always(func(c program.Cond) bool {
+		return l.Dependence(c.Value) == 0 && other.Always(func(d program.Cond) bool {
+			return c.True != d.True && sameExpression(l.Func, c.Value, d.Value)
+		})
+	})
 }
 
 // answers says which values the ith result of x can have, taking a nil error
@@ -69,7 +82,12 @@ func (x *Exit) answers(i int) (canBeTrue, canBeFalse bool) {
 			return truth, !truth
 		}
 	}
-	return true, true
+	// if answer != usual { return answer } gives the same for every entry.
+	varies := !x.Always(func(c program.Cond) bool {
+		r, ok := c.Relation()
+		return ok && (r.X == result && l.Dependence(r.Y) == 0 || r.Y == result && l.Dependence(r.X) == 0)
+	})
+	return varies, varies
 }
 
 // namesKey matches strings.HasSuffix(k, "/owner"), which looks an entry up by a

@@ -181,8 +181,9 @@ func follows(d *program.Decl, o Origin) bool {
 
 func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 	var traces []*Trace
-	run := func(t *Trace, plant func(*tracer)) {
+	run := func(t *Trace, start ssa.Instruction, plant func(*tracer)) {
 		tr := a.newTracer(f, f.Top)
+		tr.start = start
 		plant(tr)
 		t.Func, t.Flow = f, *tr.run()
 		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
@@ -197,7 +198,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 	}
 	for _, l := range a.loops.Loops(f.Decl) {
 		for _, s := range loopSources(l) {
-			run(&Trace{Source: s.source}, s.plant)
+			run(&Trace{Source: s.source}, l.Start(), s.plant)
 		}
 	}
 	for instr := range f.Instructions() {
@@ -208,7 +209,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		call := f.Call(instr)
 		if row, ok := known.ListingOf(call.Callee, call.Name); ok {
 			if s, ok := listingSource(f, call, row); ok && !a.isRangedOver(f, s.source.Call) {
-				run(&Trace{Source: s.source}, s.plant)
+				run(&Trace{Source: s.source}, instr, s.plant)
 			}
 			continue
 		}
@@ -224,7 +225,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			if a.prog.Decl(call.Callee) == nil {
 				t.Entry = f.Syntax(call)
 			}
-			run(t, func(tr *tracer) { tr.applyOutputs(call, o.Outputs, place.Place{}) })
+			run(t, instr, func(tr *tracer) { tr.applyOutputs(call, o.Outputs, place.Place{}) })
 		}
 	}
 	return traces

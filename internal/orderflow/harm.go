@@ -49,6 +49,22 @@ func (t *tracer) isFaked(source *Source) bool {
 	})
 }
 
+// keysInOneOrder reports whether use is of a map that is made after the order has
+// been settled, so that all of its keys share that order.
+func (t *tracer) keysInOneOrder(use ssa.Instruction) bool {
+	var table ssa.Value
+	switch use := use.(type) {
+	case *ssa.Lookup:
+		table = use.X
+	case *ssa.MapUpdate:
+		table = use.Map
+	default:
+		return false
+	}
+	made, ok := t.f.Place(table).Root.(*ssa.MakeMap)
+	return ok && t.start != nil && !t.f.After(made).Has(t.start)
+}
+
 // comparesHarmlessly reports whether order is unlikely to matter when the marked
 // operand of c is compared with other.
 func (t *tracer) comparesHarmlessly(c carrier, other ssa.Value) bool {

@@ -69,7 +69,7 @@ func loopSources(l *maploop.Loop) []planted {
 	}
 	if len(listings) > 0 {
 		s := loopSource(l, Lists)
-		_, s.Groups = l.Map.Root.(*ssa.MakeMap)
+		s.Groups = groupsInput(l)
 		for _, listing := range listings {
 			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
 			s.Spreads = s.Spreads || listing.Spreads
@@ -93,6 +93,16 @@ func loopSources(l *maploop.Loop) []planted {
 		}})
 	}
 	return sources
+}
+
+// groupsInput reports whether the function makes l's map, by groups[k] = append(groups[k], v).
+func groupsInput(l *maploop.Loop) bool {
+	f := l.Func
+	_, made := l.Map.Root.(*ssa.MakeMap)
+	return made && slices.ContainsFunc(f.Uses(l.Map.Root), func(use program.Use) bool {
+		store, ok := use.Instr.(*ssa.MapUpdate)
+		return ok && f.CallOf(store.Value) != nil && f.CallOf(store.Value).Builtin == "append"
+	})
 }
 
 func (t *tracer) plantListing(l *maploop.Loop, listing maploop.Listing, mark Mark) {

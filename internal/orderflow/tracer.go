@@ -32,7 +32,8 @@ type tracer struct {
 	*Analysis
 	f     *program.Func
 	body  *ssa.Function
-	given place.Place // what a query marks at the start
+	given place.Place     // what a query marks at the start
+	start ssa.Instruction // the loop or call that brings the order, unless this is a query
 
 	seen     map[seed]bool
 	pending  []seed

@@ -134,6 +134,7 @@ func (t *tracer) key(instr ssa.Instruction, c carrier) {
 	}
 	// A record that happens to hold the text is seldom built a second time, unlike a key that is made for the purpose.
 	c.mark.Doubtful = c.mark.Doubtful || c.path != "" && !t.isLiteral(c.Operand)
+	c.mark.Doubtful = c.mark.Doubtful || t.keysInOneOrder(instr)
 	t.sink(known.CacheKey, instr, c.path, c.mark)
 }
 

@@ -175,3 +175,31 @@ func matchesAny(conditions map[string]string, operators map[string]func(string) 
 	}
 	return false
 }
+
+type selector struct {
+	all   bool
+	rules map[string]rule
+}
+
+// In one call, only one of the two returns can run.
+func (s *selector) selects() bool {
+	for _, r := range s.rules {
+		if r.allow && !s.all {
+			return true
+		}
+		if !r.allow && s.all {
+			return false
+		}
+	}
+	return s.all
+}
+
+// Whichever source overrides the default, there is one value to override it with.
+func flagValue(sources map[string]func() bool, usual bool) bool {
+	for _, ask := range sources {
+		if answer := ask(); answer != usual {
+			return answer
+		}
+	}
+	return usual
+}

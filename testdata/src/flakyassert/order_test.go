@@ -229,3 +229,8 @@ func Example_unordered() {
 	// a
 	// b
 }
+
+// Both elements come from the one entry that qualifies.
+func TestSurplus(t *testing.T) {
+	assert.Equal(t, []int{2, 3}, store.Surplus(map[string][]int{"a": {1, 2, 3}, "b": {1}}, 1))
+}

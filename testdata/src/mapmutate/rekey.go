@@ -81,3 +81,19 @@ func cleanKeys(m map[string]int, clean func(string) string) {
 		m[k] = max(v, 0)
 	}
 }
+
+// Expanding a name that has been expanded leaves it as it is.
+func expandKeys(m map[string]int, expand func(string) string) {
+	for k, v := range m {
+		delete(m, k)
+		m[expand(k)] = v
+	}
+}
+
+// Here that costs the entry.
+func maskKeys(m map[string]int, mask func(string) string) {
+	for k, v := range m { // want `loop stores new keys in m`
+		m[mask(k)] = v
+		delete(m, k)
+	}
+}

@@ -126,9 +126,18 @@ func (c *cursor) next(m map[string]int, n int) []string {
 	return batch
 }
 
-func replacer(m map[string]string) *strings.Replacer {
+// The caller's patterns are most likely placeholders, of which none is the start of another.
+func callersReplacer(m map[string]string) *strings.Replacer {
 	var pairs []string
 	for from, to := range m {
+		pairs = append(pairs, from, to)
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func replacer() *strings.Replacer {
+	var pairs []string
+	for from, to := range map[string]string{"$id": "1", "$ids": "1,2"} {
 		pairs = append(pairs, from, to)
 	}
 	return strings.NewReplacer(pairs...) // want `sets the priorities of a Replacer.*only hide the choice`
@@ -445,4 +454,18 @@ func saveWithSum(m map[string]string, file *os.File) uint32 {
 	file.Write(record)
 	sum.Write(record)
 	return sum.Sum32()
+}
+
+// The columns are in one order for all the rows.
+func countRows(columns map[string]bool, rows []map[string]string) int {
+	names := slices.Collect(maps.Keys(columns))
+	seen := map[string]bool{}
+	for _, row := range rows {
+		key := ""
+		for _, name := range names {
+			key += row[name] + ","
+		}
+		seen[key] = true
+	}
+	return len(seen)
 }

@@ -250,3 +250,17 @@ func TakeExtensions(labels map[string]int, take func(int) error) error {
 	}
 	return nil
 }
+
+func Surplus(versions map[string][]int, keep int) []int {
+	crowded := map[string]bool{}
+	for name, list := range versions {
+		if len(list) > keep {
+			crowded[name] = true
+		}
+	}
+	var surplus []int
+	for name := range crowded {
+		surplus = append(surplus, versions[name][keep:]...)
+	}
+	return surplus
+}
