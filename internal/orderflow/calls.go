@@ -156,17 +156,11 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 			s.Pos, s.End = t.extent(call.Instr)
 			s.via = call.Callee
 		}
-		// An object that indexes a list of its own usually keeps it as a set or a
-		// queue, and deep inside an object little is left of the connection.
-		const maxDepthInObject = 3
-		if s.depth++; c.path != "" && (s.Kind.IsPositional() || s.depth > maxDepthInObject) {
-			s.Mark.Doubtful = true
-		}
-		// A loop that asks a helper for one page after another gets through them all.
-		s.Mark.Doubtful = s.Mark.Doubtful || s.Kind == known.Window && t.f.After(call.Instr).Has(call.Instr)
 		if s.Kind == known.Comparison && t.f.Decl.InTest {
 			t.asHelperAssertion(call, c, &s)
 		}
+		s.depth++
+		s.Mark.Doubtful = s.Mark.Doubtful || t.doubtsInCallee(call, c, s)
 		t.record(s)
 	}
 }

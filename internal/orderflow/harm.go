@@ -26,14 +26,30 @@ func (t *tracer) doubts(source *Source, s Sink) bool {
 		return s.Mark.Tied || source.Usually || t.isFaked(source)
 	case s.Kind == known.Checksum && t.handsOn():
 		return true // it travels with the data, and holds in any order
-	case s.Kind == known.Comparison && s.via != nil && !known.IsEquality(s.via) && (source.Usually || t.prog.Decl(s.via) == nil):
-		return true // what a function compares on its way to something else is seldom what decides
 	case source.Usually:
 		// Reconcilers hash and compare what they read from a cache. Tools ask the server.
-		return s.Kind != known.Hash && s.Kind != known.Checksum && s.Kind != known.Comparison
+		return s.Kind != known.Hash && s.Kind != known.Checksum && (s.Kind != known.Comparison || s.via != nil && !known.IsEquality(s.via))
 	}
 	// The other list may be the reply to a request that was made in the same order.
 	return s.Kind == known.Pairing && t.requests
+}
+
+// doubtsInCallee reports whether s, to which call passes c, is unlikely to do the caller harm.
+func (t *tracer) doubtsInCallee(call *program.Call, c carrier, s Sink) bool {
+	const maxDepthInObject = 3
+	switch {
+	case c.path != "" && (s.Kind.IsPositional() || s.depth > maxDepthInObject):
+		// An object that indexes a list of its own usually keeps it as a set or a
+		// queue, and deep inside an object little is left of the connection.
+		return true
+	case s.Kind == known.Window:
+		// A loop that asks for one page after another gets through them all.
+		return t.f.After(call.Instr).Has(call.Instr)
+	case s.Kind == known.Comparison && call.Callee != nil && t.prog.Decl(call.Callee) == nil:
+		// What another package compares on its way to something else seldom decides that.
+		return !known.IsEquality(call.Callee)
+	}
+	return false
 }
 
 // handsOn reports whether the marked data leaves the function.

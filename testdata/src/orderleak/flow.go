@@ -241,3 +241,9 @@ func sumThroughWrapper(m map[string]bool) [32]byte {
 func patchFor(m map[string]int, old []string) []string {
 	return lib.Patch(old, slices.Collect(maps.Keys(m)))
 }
+
+func patchThroughHelper(m map[string]int, old []string) []string {
+	return localPatch(old, slices.Collect(maps.Keys(m)))
+}
+
+func localPatch(from, to []string) []string { return lib.Patch(from, to) }
