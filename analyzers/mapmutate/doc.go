@@ -15,7 +15,7 @@
 //     qualify, and the caller does not get the entry. There is no fix: decide
 //     whether one should go, and which, or all.
 //   - rekeying: the loop stores keys made from its own, which it may or may not
-//     visit in turn, and would then extend again, or delete as if they were old.
+//     visit in turn, and would then change again, or delete as if they were old.
 //     A store behind a test of the entry, or of a normal form such as lower case,
 //     is left to -strict. The fix stores them after the loop.
 //

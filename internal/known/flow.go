@@ -217,9 +217,6 @@ var idempotent = setOf(
 	"net/textproto.", "CanonicalMIMEHeaderKey",
 )
 
-// Rebases holds the functions that move a path to another folder, and would move it again.
-var Rebases = setOf("path.", "Join", "path/filepath.", "Join Rel")
-
 // Injective holds the functions that give distinct results for distinct values
 // of argument 0.
 var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")

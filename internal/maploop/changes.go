@@ -90,9 +90,8 @@ func (l *Loop) Rekeying() *Effect {
 		if l.Snapshot != nil || e.Key == nil || l.Dependence(e.Key)&OnKey == 0 || l.isNormalForm(e.Key, 0) || l.expectsFixedPoints() {
 			continue
 		}
-		// Most other functions give the new key again, which is harmless unless it is then deleted.
-		if !l.extendsKey(e.Key) && !slices.ContainsFunc(l.Effects, e.isUndoneBy) {
-			continue
+		if !l.extendsKey(e.Key) && !slices.ContainsFunc(l.Effects, e.isRenameWith) {
+			continue // the alias of an alias is usually the alias again
 		}
 		// A test of the entry may be what tells old from new, but a test for an error is not.
 		if !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
@@ -104,10 +103,15 @@ func (l *Loop) Rekeying() *Effect {
 	return nil
 }
 
-// isUndoneBy matches m[f(k)] = v; delete(m, k), which loses the entry if f(k) is k.
-func (e *Effect) isUndoneBy(deletion *Effect) bool {
+// isRenameWith reports whether e and deletion move an entry, and a second visit
+// would move it on or lose it. What a project's own function has converted or
+// expanded, it usually leaves alone, so that counts only if the delete comes last.
+func (e *Effect) isRenameWith(deletion *Effect) bool {
 	f := e.loop.Func
-	return deletion.DeletesEntry() && deletion.Block == e.Block && f.Position(e.Instr) < f.Position(deletion.Instr)
+	if call := f.CallOf(e.Key); call != nil && (call.Callee == nil || !known.IsStandard(call.Callee.Pkg())) {
+		return deletion.DeletesEntry() && deletion.Block == e.Block && f.Position(e.Instr) < f.Position(deletion.Instr)
+	}
+	return deletion.DeletesEntry()
 }
 
 // expectsFixedPoints matches if clean(k) != k. Its author knows of keys that stay
@@ -121,11 +125,11 @@ func (l *Loop) expectsFixedPoints() bool {
 	})
 }
 
-// extendsKey matches prefix + k, 2 * k, fmt.Sprintf("%s/%s", dir, k) and
-// path.Join(dir, k), which give a new key each time that they are applied.
+// extendsKey matches prefix + k, 2 * k and fmt.Sprintf("%s/%s", dir, k), which give
+// a new key each time that they are applied.
 func (l *Loop) extendsKey(v ssa.Value) bool {
 	if call := l.Func.CallOf(v); call != nil {
-		return known.Renders(call.Name) || known.Rebases[call.Name]
+		return known.Renders(call.Name)
 	}
 	op, ok := l.Func.Source(v).(*ssa.BinOp)
 	return ok && slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL, token.SHL}, op.Op)
