@@ -72,7 +72,7 @@ func (x *Exit) SkippedWork() *Effect {
 	if !x.Bare() && !succeeds || !x.givesUp() {
 		return nil
 	}
-	work := slices.DeleteFunc(x.Unfinished(), func(e *Effect) bool { return !e.IsWork() || e.Pinned })
+	work := slices.DeleteFunc(x.Unfinished(), func(e *Effect) bool { return !e.IsWork() || e.Pinned || e.DeletesEntry() })
 	// An entry that has had its turn when the loop stops is not being skipped.
 	if slices.ContainsFunc(work, func(e *Effect) bool { return e.Precedes(x) }) {
 		return nil

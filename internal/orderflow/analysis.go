@@ -264,7 +264,8 @@ func (t *Trace) isWorthPassingOn(o Output) bool {
 	if o.At.Kind == place.Result && t.Source.Cause == Lists || t.Source.Cause == Sweeps {
 		return !o.Mark.Doubtful && t.calls < maxCalls
 	}
-	return !o.Mark.Doubtful && t.calls < maxStateCalls
+	// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
+	return !o.Mark.Doubtful && t.calls < maxStateCalls && (t.Source.Cause != Evicts || t.calls == 0)
 }
 
 // A query asks what a body does with a mark on one of its parameters.

@@ -1,12 +1,14 @@
 package orderflow
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/program"
@@ -23,7 +25,7 @@ func (t *tracer) doubts(source *Source, s Sink) bool {
 		return true // code that is sensitive to order, and works, takes the way that has one
 	case s.Kind == known.Assertion:
 		// A test that passes most of the time has a fixture without ties.
-		return s.Mark.Tied || source.Usually || t.isFaked(source)
+		return s.Mark.Tied || source.Usually || t.isFaked(source) || t.sortsNamesake(s.Path)
 	case s.Kind == known.Checksum && t.handsOn():
 		return true // it travels with the data, and holds in any order
 	case source.Usually:
@@ -55,6 +57,20 @@ func (t *tracer) doubtsInCallee(call *program.Call, c carrier, s Sink) bool {
 // handsOn reports whether the marked data leaves the function.
 func (t *tracer) handsOn() bool {
 	return t.flow.Escapes || len(t.flow.Outputs) > 0 || slices.ContainsFunc(t.flow.Sinks, func(s Sink) bool { return s.Kind == known.File })
+}
+
+// sortsNamesake reports whether the function sorts a field with the name that path
+// ends in. It may be the same list, reached by another way.
+func (t *tracer) sortsNamesake(path place.Path) bool {
+	field := path.Last().FieldName()
+	for instr := range t.f.Instructions() {
+		if field != "" && slices.ContainsFunc(t.effects.Of(t.f, instr), func(e effect.Effect) bool {
+			return e.Op == effect.Sort && e.Target.Path.Last().FieldName() == field
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFaked reports whether the package's tests have a method of their own for the
@@ -151,6 +167,17 @@ func (t *tracer) formatsItself(c carrier) bool {
 	for i, operand := range t.f.Spread(c.Operand) {
 		if _, holds := c.path.CutPrefix(place.ConstantIndex(strconv.Itoa(i))); holds && known.IsStringer(t.f.Source(operand).Type()) {
 			return c.mark.State == List
+		}
+	}
+	return false
+}
+
+// isUnexported reports whether path goes through a field that encoders leave out,
+// unless the type has a marshal method.
+func isUnexported(path place.Path) bool {
+	for step := range path.Steps() {
+		if name := step.FieldName(); token.IsIdentifier(name) && !token.IsExported(name) {
+			return true
 		}
 	}
 	return false

@@ -60,6 +60,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		return true
 	}
 	c.mark.Doubtful = c.mark.Doubtful || known.IsFormatting(fn) && t.formatsItself(c)
+	c.mark.Doubtful = c.mark.Doubtful || known.Encodes(fn) && isUnexported(c.path)
 	if writer, ok := known.WritesTo(fn, name); ok {
 		if arg != writer {
 			mark := spelled(c.mark)

@@ -167,3 +167,15 @@ func forgetFile(peers map[string]int, transfers map[int]transfer, file string) {
 		delete(copied.files, file)
 	}
 }
+
+// One failure ends the wait, and the list of what is still awaited goes with it.
+func await(pending map[string]bool, state func(string) int) {
+	for name := range pending {
+		switch state(name) {
+		case 1:
+			delete(pending, name)
+		case 2:
+			return
+		}
+	}
+}

@@ -157,3 +157,10 @@ func TestFailsAmongOthers(t *testing.T) {
 	require.Error(t, store.TakeExtensions(labels, func(n int) error { return errors.New("bad") }))
 	assert.Len(t, labels, 2)
 }
+
+// The test is about forgetting, and its map is far from full.
+func TestForget(t *testing.T) {
+	m := map[string]int{"a": 1, "b": 2}
+	store.Forget(m, "a")
+	assert.Contains(t, m, "b")
+}

@@ -469,3 +469,14 @@ func countRows(columns map[string]bool, rows []map[string]string) int {
 	}
 	return len(seen)
 }
+
+type parsedConfig struct {
+	Source string
+	rules  []string
+}
+
+// The encoder does not see the field that is in map order.
+func configSum(source string, rules map[string]bool) [32]byte {
+	data, _ := json.Marshal(parsedConfig{source, slices.Collect(maps.Keys(rules))})
+	return sha256.Sum256(data)
+}

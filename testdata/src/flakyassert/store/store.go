@@ -264,3 +264,29 @@ func Surplus(versions map[string][]int, keep int) []int {
 	}
 	return surplus
 }
+
+type Group struct{ Tags []string }
+
+type Catalogue struct{ First, Last *Group }
+
+func Catalogued(tags map[string]bool) *Catalogue {
+	var names []string
+	for tag := range tags {
+		names = append(names, tag)
+	}
+	return &Catalogue{&Group{names}, &Group{names}}
+}
+
+func shrink(m map[string]int, limit int) {
+	for k := range m {
+		if len(m) <= limit {
+			break
+		}
+		delete(m, k)
+	}
+}
+
+func Forget(m map[string]int, name string) {
+	delete(m, name)
+	shrink(m, 1000)
+}
