@@ -21,28 +21,34 @@ func (l *Loop) Sweep() (sweep *Effect, blockers []*Exit) {
 		return nil, nil // its deletes are halves of renames
 	}
 	for _, x := range l.DecidingExits() {
-		unfinished := x.Unfinished()
-		i := slices.IndexFunc(unfinished, func(e *Effect) bool { return e.DeletesEntry() && !e.Pinned })
 		// A loop that removes the entry at which it stops is draining its map,
 		// and one that returns the entry is searching it.
 		drains := slices.ContainsFunc(l.Effects, func(e *Effect) bool { return e.DeletesEntry() && e.Precedes(x) })
-		if i < 0 || drains || x.HandsOverValue() || x.Pinned {
+		if drains || x.HandsOverValue() || x.Pinned {
 			continue
 		}
-		blocks := x.isInsteadOf(unfinished[i])
-		if x.GivesError() || x.buildsReply() {
-			// An argument is thrown away with the call that failed, unless the error
-			// means "not yet", which is then all that the loop asks of an entry.
-			blocks = blocks && (len(unfinished[i].Conditions) == 1 || !l.walksArgument())
-		} else {
-			// A search that tidies up on its way leaves the rest for the next search.
-			blocks = blocks || !x.IsLookup() && !x.isMatch() && !l.isPrecaution(x.lastTest())
-		}
-		if blocks {
+		unfinished := x.Unfinished()
+		if i := slices.IndexFunc(unfinished, x.blocksSweep); i >= 0 {
 			sweep, blockers = unfinished[i], append(blockers, x)
 		}
 	}
 	return sweep, blockers
+}
+
+// blocksSweep reports whether e, which x leaves undone, is a delete that was
+// meant for every entry that it applies to.
+func (x *Exit) blocksSweep(e *Effect) bool {
+	l := x.loop
+	if !e.DeletesEntry() || e.Pinned {
+		return false
+	}
+	if x.GivesError() || x.buildsReply() {
+		// An argument is thrown away with the call that failed, unless the error
+		// means "not yet", which is then all that the loop asks of an entry.
+		return x.isInsteadOf(e) && (len(e.Conditions) == 1 || !l.walksArgument())
+	}
+	// A search that tidies up on its way leaves the rest for the next search.
+	return x.isInsteadOf(e) || !x.IsLookup() && !x.isMatch() && !l.isPrecaution(x.lastTest())
 }
 
 // isInsteadOf reports whether one test chooses between x and e.
@@ -67,8 +73,8 @@ func (x *Exit) buildsReply() bool {
 // exit that follows it without telling which entry that was.
 func (l *Loop) OneOfMany() (*Effect, *Exit) {
 	for _, x := range l.DecidingExits() {
-		i := slices.IndexFunc(x.Effects, (*Effect).DeletesEntry)
-		if i >= 0 && !x.IsLookup() && !x.HandsOver() && !x.isMatch() && !l.makesRoom() && x.Effects[i].Survives(x) {
+		i := slices.IndexFunc(x.Effects, func(e *Effect) bool { return e.DeletesEntry() && e.Survives(x) })
+		if i >= 0 && !x.IsLookup() && !x.HandsOver() && !x.isMatch() && !l.makesRoom() {
 			return x.Effects[i], x
 		}
 	}

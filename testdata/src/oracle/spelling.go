@@ -62,3 +62,18 @@ func removesByHelper(s set) {
 		}
 	}
 }
+
+// The delete that the exit stands in for is found although another comes first.
+func blockedDeleteSecond(m map[int]int, acked map[int]bool) bool {
+	for k, v := range m { // want `deletes from m but can return early`
+		if v == 0 {
+			delete(m, k)
+			continue
+		}
+		if _, ok := acked[k]; !ok {
+			return false
+		}
+		delete(m, k)
+	}
+	return true
+}
