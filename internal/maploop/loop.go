@@ -119,7 +119,12 @@ func (l *Loop) blockOf(instr ssa.Instruction) *ssa.BasicBlock {
 		if len(sites) == 0 || !l.encloses(block.Parent()) || sites[0].Parent() != block.Parent().Parent() {
 			return nil
 		}
-		block = sites[0].Block()
+		instr = sites[0]
+		block = instr.Block()
+	}
+	// With no second iteration, the header shares a block with the code before the loop.
+	if block == l.start.Block() && l.Func.Position(instr) <= l.Func.Position(l.start) {
+		return nil
 	}
 	if _, inside := l.order[block]; inside || block == l.header {
 		return block

@@ -111,3 +111,15 @@ func blocked(a, b int) bool {
 	}
 	return len(own) == 0
 }
+
+// What is made just before a loop that never repeats outlives the loop.
+func firstOnly(m map[string]int, limit int) int {
+	seen := map[int]bool{}
+	for _, v := range m { // want `can stop early`
+		if v < limit {
+			seen[v] = true
+		}
+		break
+	}
+	return len(seen)
+}
