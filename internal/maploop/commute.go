@@ -236,7 +236,7 @@ func (e *Effect) readsCarriedState() bool {
 			tests |= l.Dependence(c.Value).Carried()
 		}
 	}
-	if _, beats := e.Beats(); beats && e.Fold == effect.Extremum || e.Fold == effect.Constant || e.initialises() {
+	if _, beats := e.Beats(); beats && e.Fold == effect.Extremum || e.setsOnce() || e.initialises() {
 		uses, tests = uses&^e.Variable, tests&^e.Variable
 	}
 	// Reading a variable that is made on first use shows nothing of the order.
@@ -246,6 +246,17 @@ func (e *Effect) readsCarriedState() bool {
 		}
 	}
 	return uses|tests != 0
+}
+
+// setsOnce matches if !done { done = true } and if !seen[v] { seen[v] = true }: a
+// constant behind no test of its variable but one of the place that it goes to.
+// In if len(out) < 3 { out[k] = true }, the test sees what other entries stored.
+func (e *Effect) setsOnce() bool {
+	l := e.loop
+	return e.Fold == effect.Constant && !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+		d := l.Dependence(c.Value)
+		return d&e.Variable != 0 && (e.PerEntry || l.Dependence(e.Key).OnEntry() && !d.OnEntry())
+	})
 }
 
 // initialises matches if x == nil { x = make(...) } and its form for a map entry.

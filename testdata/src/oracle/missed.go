@@ -123,3 +123,32 @@ func firstOnly(m map[string]int, limit int) int {
 	}
 	return len(seen)
 }
+
+// Once the leader is reset, the entries after it stay as they are.
+func resetBehindLeader(m map[string]int, leader string) {
+	for k := range m { // want `depends on what it has done for earlier entries`
+		if m[leader] > 1 {
+			m[k] = 0
+		}
+	}
+}
+
+func markThree(m map[string]int, marked map[int]bool) {
+	for _, v := range m { // want `depends on what it has done for earlier entries`
+		if len(marked) < 3 {
+			marked[v] = true
+		}
+	}
+}
+
+// Each test is of the place that the constant goes to.
+func markAll(m map[string]int, keys map[string]bool, values map[int]bool) {
+	for k, v := range m {
+		if !keys[k] {
+			keys[k] = true
+		}
+		if !values[v] {
+			values[v] = true
+		}
+	}
+}
