@@ -42,10 +42,9 @@ func (l *Loop) nameExits() {
 		if next < 0 {
 			next = len(jumps) - 1
 		}
-		// The break of an else comes after all the jumps of the other branch.
-		if x.target == l.header.Succs[len(l.header.Succs)-1] {
-			next += max(slices.IndexFunc(jumps[next:], l.isOwnBreak), 0)
-		}
+		// The jump of an else comes after all those of the other branch.
+		toEnd := x.target == l.header.Succs[len(l.header.Succs)-1]
+		next += max(slices.IndexFunc(jumps[next:], func(jump ast.Stmt) bool { return l.isOwnBreak(jump) == toEnd }), 0)
 		x.Stmt = jumps[next]
 	}
 }

@@ -77,3 +77,19 @@ func blockedDeleteSecond(m map[int]int, acked map[int]bool) bool {
 	}
 	return true
 }
+
+// The goto is not taken for the break that stands between it and its condition.
+func jumpsInElse(m, out map[string]int, finish func()) {
+	for k, v := range m { // want `can stop early`
+		if v > 0 {
+			out[k] = v
+			if v > 9 {
+				break
+			}
+		} else {
+			goto done
+		}
+	}
+	finish()
+done:
+}
