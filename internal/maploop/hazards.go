@@ -105,16 +105,17 @@ func (x *Exit) samePin(y *Exit) bool {
 
 func (x *Exit) sameOutcome(y *Exit) bool {
 	f := x.loop.Func
-	return x.Returns == y.Returns && x.target == y.target && jumpTarget(x.Stmt) == jumpTarget(y.Stmt) &&
+	return x.Returns == y.Returns && x.target == y.target && x.jumpLabel() == y.jumpLabel() &&
 		slices.EqualFunc(x.Outputs, y.Outputs, func(a, b Output) bool { return a.Phi == b.Phi && sameExpression(f, a.Value, b.Value) }) &&
 		slices.EqualFunc(x.Effects, y.Effects, func(a, b *Effect) bool {
 			return a == b || a.Fold == effect.Constant && a.Action == b.Action && a.Slot == b.Slot
 		})
 }
 
-func jumpTarget(stmt ast.Stmt) string {
-	if branch, ok := stmt.(*ast.BranchStmt); ok && branch.Label != nil {
-		return branch.Tok.String() + " " + branch.Label.Name
+// jumpLabel spells out where x jumps to, unless that is the end of its own loop.
+func (x *Exit) jumpLabel() string {
+	if branch, ok := x.Stmt.(*ast.BranchStmt); ok && !x.loop.isOwnBreak(branch) {
+		return branch.Tok.String() + " " + branch.Label.String()
 	}
 	return ""
 }

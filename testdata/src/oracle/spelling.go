@@ -93,3 +93,16 @@ func jumpsInElse(m, out map[string]int, finish func()) {
 	finish()
 done:
 }
+
+// A break comes to the same with the loop's label as without.
+func breaksBothWays(m map[string]int) {
+scan:
+	for k, v := range m {
+		if k == "" {
+			break
+		}
+		if v > 0 {
+			break scan
+		}
+	}
+}
