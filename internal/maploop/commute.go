@@ -248,12 +248,14 @@ func (e *Effect) readsCarriedState() bool {
 	return uses|tests != 0
 }
 
-// setsOnce matches if !done { done = true } and if !seen[v] { seen[v] = true }: a
-// constant behind no test of its variable but one of the place that it goes to.
-// In if len(out) < 3 { out[k] = true }, the test sees what other entries stored.
-func (e *Effect) setsOnce() bool {
+// setsOnce matches if !done { done = true } and if !seen[v] { seen[v] = true }.
+func (e *Effect) setsOnce() bool { return e.Fold == effect.Constant && !e.testsOtherEntries() }
+
+// testsOtherEntries matches if len(out) < 3 { out[k] = ... }, where the test sees
+// more of e's variable than the place that e stores to.
+func (e *Effect) testsOtherEntries() bool {
 	l := e.loop
-	return e.Fold == effect.Constant && !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+	return slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
 		d := l.Dependence(c.Value)
 		return d&e.Variable != 0 && (e.PerEntry || l.Dependence(e.Key).OnEntry() && !d.OnEntry())
 	})
@@ -265,7 +267,7 @@ func (e *Effect) initialises() bool {
 	if e.Fold != effect.Replace || e.Value == nil || !isFresh(l.Func.Place(e.Value).Root) || l.Dependence(e.Value) != 0 {
 		return false
 	}
-	return e.Tests()&e.Variable != 0
+	return e.Tests()&e.Variable != 0 && !e.testsOtherEntries()
 }
 
 // skipsRepeat matches the test in if !seen[x] { seen[x] = true; use(x) }.

@@ -105,11 +105,29 @@ func (x *Exit) samePin(y *Exit) bool {
 
 func (x *Exit) sameOutcome(y *Exit) bool {
 	f := x.loop.Func
-	return x.Returns == y.Returns && x.target == y.target && x.jumpLabel() == y.jumpLabel() &&
+	return x.Returns == y.Returns && x.target == y.target && x.jumpLabel() == y.jumpLabel() && x.sameInvariants(y) &&
 		slices.EqualFunc(x.Outputs, y.Outputs, func(a, b Output) bool { return a.Phi == b.Phi && sameExpression(f, a.Value, b.Value) }) &&
 		slices.EqualFunc(x.Effects, y.Effects, func(a, b *Effect) bool {
 			return a == b || a.Fold == effect.Constant && a.Action == b.Action && a.Slot == b.Slot
 		})
+}
+
+// sameInvariants reports whether x and y, which have one target, agree on the values
+// that they bring there and that owe nothing to the loop, such as an outer loop's count.
+func (x *Exit) sameInvariants(y *Exit) bool {
+	if x.target == nil {
+		return true
+	}
+	l := x.loop
+	fromX, fromY := slices.Index(x.target.Preds, x.Block), slices.Index(x.target.Preds, y.Block)
+	return !slices.ContainsFunc(x.target.Instrs, func(instr ssa.Instruction) bool {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			return false
+		}
+		a, b := phi.Edges[fromX], phi.Edges[fromY]
+		return l.Dependence(a)|l.Dependence(b) == 0 && !sameExpression(l.Func, a, b)
+	})
 }
 
 // jumpLabel spells out where x jumps to, unless that is the end of its own loop.

@@ -152,3 +152,32 @@ func markAll(m map[string]int, keys map[string]bool, values map[int]bool) {
 		}
 	}
 }
+
+// The test is of the whole map, so this is no entry made on first use.
+func groupOne(m map[string]int, groups map[string]map[int]bool) {
+	for k := range m { // want `depends on what it has done for earlier entries`
+		if len(groups) == 0 {
+			groups[k] = map[int]bool{}
+		}
+	}
+}
+
+// The two jumps differ only in what they add to the outer loop's score.
+func scoreRounds(m map[string]int, rounds int, idle func()) int {
+	score := 0
+round:
+	for range rounds {
+		for k, v := range m { // want `which way out it takes`
+			if v == 0 {
+				score++
+				continue round
+			}
+			if len(k) > 1 {
+				score += 2
+				continue round
+			}
+		}
+		idle()
+	}
+	return score
+}
