@@ -16,14 +16,14 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/analyzers/flakyassert"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/mapmutate"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/orderleak"
-	"github.com/mapmutcheck/mapmutcheck/internal/check"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
-	"github.com/mapmutcheck/mapmutcheck/internal/summary"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
 )
 
 // Analyzer runs all the checks. Its flags, -strict and -checks, set the
 // [Options] of the same names.
-var Analyzer = newAnalyzer(&report.Policy{})
+var Analyzer = newAnalyzer(&finding.Policy{})
 
 // Options configures an analyzer.
 type Options struct {
@@ -38,14 +38,14 @@ type Options struct {
 // New returns an analyzer like [Analyzer], with the given options as the
 // defaults of its flags.
 func New(options Options) (*analysis.Analyzer, error) {
-	policy := &report.Policy{Strict: options.Strict, HostNolint: options.HostNolint}
+	policy := &finding.Policy{Strict: options.Strict, HostNolint: options.HostNolint}
 	if err := (*checkList)(&policy.Checks).Set(strings.Join(options.Checks, ",")); err != nil {
 		return nil, err
 	}
 	return newAnalyzer(policy), nil
 }
 
-func newAnalyzer(policy *report.Policy) *analysis.Analyzer {
+func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 	policy.Complete = true
 	checks := []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
 	a := &analysis.Analyzer{
@@ -53,10 +53,10 @@ func newAnalyzer(policy *report.Policy) *analysis.Analyzer {
 		Doc:        "report bugs caused by map iteration order",
 		URL:        "https://pkg.go.dev/github.com/mapmutcheck/mapmutcheck/analyzers",
 		Requires:   append(slices.Clone(checks), summary.Analyzer),
-		ResultType: reflect.TypeFor[*report.Result](),
+		ResultType: reflect.TypeFor[*finding.Result](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			// Every check runs, wanted or not, so that no directive seems stale.
-			var all []report.Finding
+			var all []finding.Finding
 			for _, c := range checks {
 				all = append(all, pass.ResultOf[c].(check.Findings)...)
 			}
@@ -82,10 +82,10 @@ func (l *checkList) Set(text string) error {
 	var names []string
 	for name := range strings.SplitSeq(text, ",") {
 		switch name = strings.TrimSpace(name); {
-		case slices.Contains(report.Checks, name):
+		case slices.Contains(finding.Checks, name):
 			names = append(names, name)
 		case name != "":
-			return fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(report.Checks, ", "))
+			return fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(finding.Checks, ", "))
 		}
 	}
 	*l = names

@@ -19,8 +19,8 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/analyzers/flakyassert"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/mapmutate"
 	"github.com/mapmutcheck/mapmutcheck/analyzers/orderleak"
-	"github.com/mapmutcheck/mapmutcheck/internal/program"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // analysistest turns the module proxy off, so the fixtures' dependencies have
@@ -112,7 +112,7 @@ func TestStrictFindingsAreOnlyCountedByDefault(t *testing.T) {
 	t.Parallel()
 	want := len(analyse(t, configured(t, analyzers.Options{Strict: true}), nil, "./strict")[0].Diagnostics)
 	root := analyse(t, analyzers.Analyzer, nil, "./strict")[0]
-	if got := root.Result.(*report.Result).StrictOnly; got != want || len(root.Diagnostics) > 0 {
+	if got := root.Result.(*finding.Result).StrictOnly; got != want || len(root.Diagnostics) > 0 {
 		t.Errorf("got %d findings and a count of %d, want none and %d", len(root.Diagnostics), got, want)
 	}
 }
@@ -174,7 +174,7 @@ func TestFunctionOverBudgetIsSkippedWithNotice(t *testing.T) {
 	source := "package strict\nfunc small(m map[int]bool) {\n" + sweep + "}\n" +
 		"func large(m map[int]bool) {\n" + strings.Repeat(sweep, program.MaxLoops+1) + "}\n"
 	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source)}
-	result := analyse(t, analyzers.Analyzer, overlay, "./strict")[0].Result.(*report.Result)
+	result := analyse(t, analyzers.Analyzer, overlay, "./strict")[0].Result.(*finding.Result)
 	if len(result.Findings) != 1 || len(result.Notices) != 1 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
 		t.Errorf("got %d findings and the notices %v, want one finding, and a notice about large", len(result.Findings), result.Notices)
 	}

@@ -6,27 +6,27 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/check"
-	"github.com/mapmutcheck/mapmutcheck/internal/effect"
-	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
-	"github.com/mapmutcheck/mapmutcheck/internal/rewrite"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is the earlyreturn check.
-var Analyzer = check.New(report.EarlyReturn, doc, func(pass *check.Pass) check.Findings {
+var Analyzer = check.New(finding.EarlyReturn, doc, func(pass *check.Pass) check.Findings {
 	return check.Apply(pass, pass.Loops, rules)
 })
 
-var rules = []check.Rule[*maploop.Loop]{
+var rules = []check.Rule[*loop.Loop]{
 	{Name: "overlapping-table", Match: overlappingTable},
 	{Name: "conflicting-verdicts", Match: conflictingVerdicts},
 	{Name: "abandoned-work", Match: abandonedWork},
 	{Name: "first-difference", Match: firstDifference},
-	{Name: "any-exit", Level: report.Strict, Match: anyExit},
+	{Name: "any-exit", Level: finding.Strict, Match: anyExit},
 }
 
 // overlappingTable matches
@@ -34,7 +34,7 @@ var rules = []check.Rule[*maploop.Loop]{
 //	for suffix, kind := range map[string]Kind{".gz": Gzip, ".tar.gz": Tar} {
 //		if strings.HasSuffix(name, suffix) { return kind }
 //	}
-func overlappingTable(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func overlappingTable(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, x := range l.DecidingExits() {
 		kind, ok := x.KeyPattern()
 		if !ok || !x.Picks() {
@@ -44,7 +44,7 @@ func overlappingTable(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		if table == nil {
 			return nil
 		}
-		clash, ok := pass.Literals.Overlap(table, kind, x.Takes()&maploop.OnKey == 0)
+		clash, ok := pass.Literals.Overlap(table, kind, x.Takes()&loop.OnKey == 0)
 		if !ok {
 			continue
 		}
@@ -65,7 +65,7 @@ func overlappingTable(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //		if denied(k) { return false }
 //		if allowed(k) { return true }
 //	}
-func conflictingVerdicts(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func conflictingVerdicts(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	yes, no := l.Verdicts()
 	if yes == nil {
 		return nil
@@ -81,9 +81,9 @@ func conflictingVerdicts(_ *check.Pass, l *maploop.Loop) *report.Finding {
 //		if v.muted { return }
 //		v.notify()
 //	}
-func abandonedWork(pass *check.Pass, l *maploop.Loop) *report.Finding {
-	var work *maploop.Effect
-	exits := slices.DeleteFunc(l.DecidingExits(), func(x *maploop.Exit) bool {
+func abandonedWork(pass *check.Pass, l *loop.Loop) *finding.Finding {
+	var work *loop.Effect
+	exits := slices.DeleteFunc(l.DecidingExits(), func(x *loop.Exit) bool {
 		skipped := x.SkippedWork()
 		if skipped != nil {
 			work = skipped
@@ -100,7 +100,7 @@ func abandonedWork(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	}
 	check.Relate(f, work.Pos(), "the remaining entries miss this")
 	if statements, ok := l.Statements(exits); ok && l.CanFinish(exits) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Continue(pass.Pass, l.Syntax, statements...) })
+		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.Continue(pass.Pass, l.Syntax, statements...) })
 	}
 	return f
 }
@@ -110,9 +110,9 @@ func abandonedWork(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //	for k, v := range want {
 //		if have[k] != v { have[k] = v; return true }
 //	}
-func firstDifference(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func firstDifference(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, x := range l.DecidingExits() {
-		i := slices.IndexFunc(x.Effects, func(e *maploop.Effect) bool {
+		i := slices.IndexFunc(x.Effects, func(e *loop.Effect) bool {
 			return e.Op == effect.Insert && l.IsKey(e.Key) && e.Survives(x) &&
 				slices.ContainsFunc(x.Conditions, l.Differs)
 		})
@@ -127,11 +127,11 @@ func firstDifference(_ *check.Pass, l *maploop.Loop) *report.Finding {
 }
 
 // anyExit matches every exit that is not provably harmless.
-func anyExit(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func anyExit(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, x := range l.Exits {
 		var harm string
 		switch {
-		case x.Kind == maploop.Cancellation:
+		case x.Kind == loop.Cancellation:
 			continue // when it comes is a matter of timing anyway
 		case len(x.Unfinished()) > 0:
 			harm = "which entries it has dealt with by then"

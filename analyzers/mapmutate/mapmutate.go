@@ -6,27 +6,27 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/check"
-	"github.com/mapmutcheck/mapmutcheck/internal/effect"
-	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
-	"github.com/mapmutcheck/mapmutcheck/internal/rewrite"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is the mapmutate check.
-var Analyzer = check.New(report.MapMutate, doc, func(pass *check.Pass) check.Findings {
+var Analyzer = check.New(finding.MapMutate, doc, func(pass *check.Pass) check.Findings {
 	return check.Apply(pass, pass.Loops, rules)
 })
 
-var rules = []check.Rule[*maploop.Loop]{
+var rules = []check.Rule[*loop.Loop]{
 	{Name: "partial-sweep", Match: partialSweep},
 	{Name: "one-of-many", Match: oneOfMany},
 	{Name: "rekeying", Match: rekeying},
-	{Name: "change-and-exit", Level: report.Strict, Match: changeAndExit},
-	{Name: "other-entry", Level: report.Strict, Match: otherEntry},
+	{Name: "change-and-exit", Level: finding.Strict, Match: changeAndExit},
+	{Name: "other-entry", Level: finding.Strict, Match: otherEntry},
 }
 
 // partialSweep matches
@@ -35,7 +35,7 @@ var rules = []check.Rule[*maploop.Loop]{
 //		if !done(v) { return false }
 //		delete(m, k)
 //	}
-func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func partialSweep(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	sweep, blockers := l.Sweep()
 	if sweep == nil {
 		return nil
@@ -47,7 +47,7 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
 	if exits, ok := l.Statements(blockers); ok && l.CanFinish(blockers) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.FinishSweep(pass.Pass, l.Syntax, exits) })
+		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.FinishSweep(pass.Pass, l.Syntax, exits) })
 	}
 	return f
 }
@@ -57,7 +57,7 @@ func partialSweep(pass *check.Pass, l *maploop.Loop) *report.Finding {
 //	for k, v := range m {
 //		if expired(v) { delete(m, k); return }
 //	}
-func oneOfMany(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func oneOfMany(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	deletion, x := l.OneOfMany()
 	// A test that spoils its fixture does not mind which entry goes.
 	if deletion == nil || l.Func.Decl.ServesTests() {
@@ -71,7 +71,7 @@ func oneOfMany(_ *check.Pass, l *maploop.Loop) *report.Finding {
 // rekeying matches
 //
 //	for k, v := range m { m[prefix+k] = v }
-func rekeying(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func rekeying(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	store := l.Rekeying()
 	if store == nil {
 		return nil
@@ -79,14 +79,14 @@ func rekeying(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	f := check.AtLoop(l, "loop stores new keys in %s while ranging over it, so map order decides which of them it visits again; "+
 		"store them after the loop", l.MapName)
 	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && l.CanPostpone(store) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.Rekey(pass.Pass, stmt) })
+		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.Rekey(pass.Pass, stmt) })
 	}
 	return relateChange(f, store)
 }
 
 // changeAndExit matches any change to the map that an exit leaves half done, or
 // that is made for whichever entry takes the exit.
-func changeAndExit(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func changeAndExit(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, x := range l.Exits {
 		changes := x.Unfinished()
 		if !x.Pinned && !x.OnlyEntry() {
@@ -104,7 +104,7 @@ func changeAndExit(_ *check.Pass, l *maploop.Loop) *report.Finding {
 }
 
 // otherEntry matches a change to an entry that the loop may or may not have visited.
-func otherEntry(_ *check.Pass, l *maploop.Loop) *report.Finding {
+func otherEntry(_ *check.Pass, l *loop.Loop) *finding.Finding {
 	e := l.OtherEntryChange()
 	if e == nil {
 		return nil
@@ -113,14 +113,14 @@ func otherEntry(_ *check.Pass, l *maploop.Loop) *report.Finding {
 		"make the changes after the loop", l.MapName), e)
 }
 
-func verb(x *maploop.Exit) string {
+func verb(x *loop.Exit) string {
 	if x.Returns {
 		return "return"
 	}
 	return "stop"
 }
 
-func relateChange(f *report.Finding, change *maploop.Effect) *report.Finding {
+func relateChange(f *finding.Finding, change *loop.Effect) *finding.Finding {
 	if change.Op == effect.Insert {
 		return check.Relate(f, change.Pos(), "entry stored here")
 	}

@@ -9,13 +9,13 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/check"
-	"github.com/mapmutcheck/mapmutcheck/internal/literal"
-	"github.com/mapmutcheck/mapmutcheck/internal/maploop"
-	"github.com/mapmutcheck/mapmutcheck/internal/place"
-	"github.com/mapmutcheck/mapmutcheck/internal/program"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
-	"github.com/mapmutcheck/mapmutcheck/internal/rewrite"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 const (
@@ -23,13 +23,13 @@ const (
 	collidingInversion = "colliding-inversion"
 )
 
-var writerRules = []check.Rule[*maploop.Loop]{
+var writerRules = []check.Rule[*loop.Loop]{
 	{Name: chainedReplacement, Match: clashingReplacements},
 	{Name: "numbering", Match: numbering},
 	{Name: collidingInversion, Match: invertedInLoop},
-	{Name: chainedReplacement, Level: report.Strict, Match: unknownReplacements},
-	{Name: "tied-maximum", Level: report.Strict, Match: tiedMaximum},
-	{Name: "conflict", Level: report.Strict, Match: conflict},
+	{Name: chainedReplacement, Level: finding.Strict, Match: unknownReplacements},
+	{Name: "tied-maximum", Level: finding.Strict, Match: tiedMaximum},
+	{Name: "conflict", Level: finding.Strict, Match: conflict},
 }
 
 // clashingReplacements matches
@@ -37,7 +37,7 @@ var writerRules = []check.Rule[*maploop.Loop]{
 //	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} {
 //		text = strings.ReplaceAll(text, from, to)
 //	}
-func clashingReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func clashingReplacements(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	f := atReplacement(l)
 	if f == nil || l.Func.Decl.ServesTests() {
 		return nil
@@ -57,7 +57,7 @@ func clashingReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
 
 // unknownReplacements matches the same loop over a table that cannot be read.
 // Whoever fills one has usually avoided clashes.
-func unknownReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func unknownReplacements(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	f := atReplacement(l)
 	if f == nil || pass.Literals.Table(l.MapExpr) != nil {
 		return nil
@@ -66,7 +66,7 @@ func unknownReplacements(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	return f
 }
 
-func atReplacement(l *maploop.Loop) *report.Finding {
+func atReplacement(l *loop.Loop) *finding.Finding {
 	replace := l.ChainedReplacement()
 	if replace == nil {
 		return nil
@@ -79,7 +79,7 @@ func atReplacement(l *maploop.Loop) *report.Finding {
 // numbering matches
 //
 //	for k := range m { number[k] = next; next++ }
-func numbering(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func numbering(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	store := l.Numbering()
 	// Numbers that go with a list in the same order are indexes into it.
 	if store == nil || len(l.Listings()) > 0 || l.Func.Decl.ServesTests() {
@@ -93,7 +93,7 @@ func numbering(pass *check.Pass, l *maploop.Loop) *report.Finding {
 // invertedInLoop matches
 //
 //	for k, v := range map[string]int{"warn": 2, "warning": 2} { names[v] = k }
-func invertedInLoop(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func invertedInLoop(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	if l.Inversion() == nil || pass.Program.IsParam(l.MapExpr) {
 		return nil
 	}
@@ -122,7 +122,7 @@ func invertedByCalls(pass *check.Pass) check.Findings {
 			if fn == nil || pass.Inverted(fn.Origin()).Kind == place.Nowhere {
 				continue
 			}
-			f := &report.Finding{Rule: collidingInversion, Pos: call.Pos(), End: call.End(), Cause: call.Pos()}
+			f := &finding.Finding{Rule: collidingInversion, Pos: call.Pos(), End: call.End(), Cause: call.Pos()}
 			if describeCollision(pass, f, pass.Program.Argument(call, pass.Inverted(fn.Origin()).Index)) {
 				findings = append(findings, *f)
 			}
@@ -132,7 +132,7 @@ func invertedByCalls(pass *check.Pass) check.Findings {
 }
 
 // describeCollision completes f, if two keys of table have the same value.
-func describeCollision(pass *check.Pass, f *report.Finding, table ast.Expr) bool {
+func describeCollision(pass *check.Pass, f *finding.Finding, table ast.Expr) bool {
 	var clash literal.Clash
 	lit := pass.Literals.Table(table)
 	if lit != nil {
@@ -143,7 +143,7 @@ func describeCollision(pass *check.Pass, f *report.Finding, table ast.Expr) bool
 	}
 	f.Message = fmt.Sprintf("%s is inverted although %s and %s have the same value, so map order decides which one is kept; "+
 		"spell out the inverse, with the one that should win",
-		maploop.Name(table), types.ExprString(clash.First.Key), types.ExprString(clash.Second.Key))
+		loop.Name(table), types.ExprString(clash.First.Key), types.ExprString(clash.Second.Key))
 	check.Relate(f, clash.First.Pos(), "this key has the value")
 	check.Relate(f, clash.Second.Pos(), "and so does this one")
 	return true
@@ -154,7 +154,7 @@ func describeCollision(pass *check.Pass, f *report.Finding, table ast.Expr) bool
 //	for k, n := range counts {
 //		if n > most { most, winner = n, k }
 //	}
-func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func tiedMaximum(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	winner := l.UntiedWinner()
 	if winner == nil {
 		return nil
@@ -162,30 +162,30 @@ func tiedMaximum(pass *check.Pass, l *maploop.Loop) *report.Finding {
 	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
 		l.MapName)
 	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	alone := l.OrderlessBut(func(e *maploop.Effect) bool { return e.Block == winner.Block })
+	alone := l.OrderlessBut(func(e *loop.Effect) bool { return e.Block == winner.Block })
 	if guard := l.EnclosingIf(winner.Pos()); isRange && alone && guard != nil {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return rewrite.TieBreak(pass.Pass, stmt, guard) })
+		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.TieBreak(pass.Pass, stmt, guard) })
 	}
 	return check.Relate(f, winner.Pos(), "entries compete here")
 }
 
-var conflicts = map[maploop.Conflict]string{
-	maploop.LastWriter:   "stores to one place for several entries, so map order decides which value stays",
-	maploop.Rounding:     "sums floating-point numbers, so map order decides how they round",
-	maploop.SharedCall:   "acts on something that all entries share, in map order",
-	maploop.CarriedState: "depends on what it has done for earlier entries, and map order decides which those are",
+var conflicts = map[loop.Conflict]string{
+	loop.LastWriter:   "stores to one place for several entries, so map order decides which value stays",
+	loop.Rounding:     "sums floating-point numbers, so map order decides how they round",
+	loop.SharedCall:   "acts on something that all entries share, in map order",
+	loop.CarriedState: "depends on what it has done for earlier entries, and map order decides which those are",
 }
 
 // conflict matches every effect that is not known to commute.
-func conflict(pass *check.Pass, l *maploop.Loop) *report.Finding {
+func conflict(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, e := range l.Effects {
 		kind := e.Conflict()
-		if kind == maploop.Commutes {
+		if kind == loop.Commutes {
 			continue
 		}
 		f := check.AtLoop(l, "loop over %s %s; go through sorted keys", l.MapName, conflicts[kind])
 		// Where one entry wins, sorting would only hide that nobody chose it.
-		if kind == maploop.Rounding || kind == maploop.SharedCall {
+		if kind == loop.Rounding || kind == loop.SharedCall {
 			check.OfferSortedKeys(pass, f, l)
 		}
 		return check.Relate(f, e.Pos(), "order matters here")

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/orderflow"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 )
 
 //go:embed doc.go
 var doc string
 
 // Analyzer is the orderleak check.
-var Analyzer = check.New(report.OrderLeak, doc, func(pass *check.Pass) check.Findings {
+var Analyzer = check.New(finding.OrderLeak, doc, func(pass *check.Pass) check.Findings {
 	return slices.Concat(leaks(pass), check.Apply(pass, pass.Loops, writerRules), invertedByCalls(pass))
 })
 
@@ -24,18 +24,18 @@ type sinkRule struct {
 	name string
 	harm string
 	// certain reports whether the harm is evident enough for the default level.
-	certain func(*check.Pass, *orderflow.Trace, orderflow.Sink) bool
+	certain func(*check.Pass, *flow.Trace, flow.Sink) bool
 	// chooses says that the sink selects entries, so that an arbitrary sort would
 	// only make the selection arbitrary for good.
 	chooses bool
 }
 
-func always(*check.Pass, *orderflow.Trace, orderflow.Sink) bool { return true }
-func never(*check.Pass, *orderflow.Trace, orderflow.Sink) bool  { return false }
+func always(*check.Pass, *flow.Trace, flow.Sink) bool { return true }
+func never(*check.Pass, *flow.Trace, flow.Sink) bool  { return false }
 
 // Priorities matter only if one pattern is the start of another, and whoever
 // fills a table that cannot be read has usually seen to it that none is.
-func overlaps(pass *check.Pass, t *orderflow.Trace, _ orderflow.Sink) bool {
+func overlaps(pass *check.Pass, t *flow.Trace, _ flow.Sink) bool {
 	l := t.Source.Loop
 	if l == nil || l.ListsDelimitedKeys() || pass.Literals.Table(l.MapExpr) == nil {
 		return false
@@ -64,7 +64,7 @@ var sinkRules = map[known.Sink]sinkRule{
 func leaks(pass *check.Pass) check.Findings {
 	var findings check.Findings
 	for _, t := range pass.Traces {
-		if t.Source.Cause != orderflow.Lists {
+		if t.Source.Cause != flow.Lists {
 			continue
 		}
 		site, siteEnd := t.Site()
@@ -73,10 +73,10 @@ func leaks(pass *check.Pass) check.Findings {
 			if !ok {
 				continue
 			}
-			f := &report.Finding{Rule: rule.name, Level: report.Strict, Pos: s.Pos, End: s.End, Cause: site}
+			f := &finding.Finding{Rule: rule.name, Level: finding.Strict, Pos: s.Pos, End: s.End, Cause: site}
 			// What a test does with order is for flakyassert to judge.
 			if !s.Mark.Doubtful && !t.Func.Decl.ServesTests() && rule.certain(pass, t, s) {
-				f.Level = report.Default
+				f.Level = finding.Default
 			}
 			f.Message = fmt.Sprintf("%s %s; %s", check.Subject(t, s.Mark), rule.harm, remedy(rule, s.Mark))
 			check.RelateSource(pass, f, t)
@@ -87,9 +87,9 @@ func leaks(pass *check.Pass) check.Findings {
 			findings = append(findings, *f)
 		}
 		if t.Escape.IsValid() {
-			f := &report.Finding{Rule: "escape", Level: report.Strict, Pos: site, End: siteEnd, Cause: site}
+			f := &finding.Finding{Rule: "escape", Level: finding.Strict, Pos: site, End: siteEnd, Cause: site}
 			check.OfferSort(pass, f, t)
-			f.Message = fmt.Sprintf("%s is not provably sorted before it is handed on; sort it first", check.Subject(t, orderflow.Mark{}))
+			f.Message = fmt.Sprintf("%s is not provably sorted before it is handed on; sort it first", check.Subject(t, flow.Mark{}))
 			check.RelateSource(pass, f, t)
 			findings = append(findings, *check.Relate(f, t.Escape, "it is handed on here"))
 		}
@@ -97,7 +97,7 @@ func leaks(pass *check.Pass) check.Findings {
 	return findings
 }
 
-func remedy(rule sinkRule, mark orderflow.Mark) string {
+func remedy(rule sinkRule, mark flow.Mark) string {
 	switch {
 	case mark.Tied:
 		return "break the sort's ties by the key"

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // With this build tag the command loads and type-checks as usual and analyses
@@ -16,8 +16,8 @@ var analyzer = &analysis.Analyzer{
 	Name:       "mapmutcheck",
 	Doc:        "do nothing but declare a fact",
 	FactTypes:  []analysis.Fact{new(emptyFact)},
-	ResultType: reflect.TypeFor[*report.Result](),
-	Run:        func(*analysis.Pass) (any, error) { return new(report.Result), nil },
+	ResultType: reflect.TypeFor[*finding.Result](),
+	Run:        func(*analysis.Pass) (any, error) { return new(finding.Result), nil },
 }
 
 type emptyFact struct{}

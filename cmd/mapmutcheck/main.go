@@ -11,7 +11,7 @@ package main
 import (
 	"os"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/cli"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/cli"
 )
 
 func main() {

@@ -18,7 +18,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // asCommand makes the test binary act as mapmutcheck.
@@ -154,7 +154,7 @@ func TestExample(t *testing.T) {
 
 func TestExplain(t *testing.T) {
 	list := string(run(t, ".", 0, tool, "explain"))
-	for _, check := range report.Checks {
+	for _, check := range finding.Checks {
 		doc := string(run(t, ".", 0, tool, "explain", check))
 		if !strings.Contains(list, check) || !strings.Contains(doc, "\n\t") {
 			t.Errorf("%s is not listed, or has no example:\n%s\n%s", check, list, doc)

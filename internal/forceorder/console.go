@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/output"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 )
 
 // A console shows results on standard output and progress on standard error. On a
@@ -57,7 +57,7 @@ func (c *console) close() {
 func (c *console) progress(doing string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.doing = output.Printable(doing)
+	c.doing = display.Printable(doing)
 }
 
 func (c *console) showProgress() {
@@ -103,7 +103,7 @@ func (c *console) warn(message string) {
 func printable(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = output.Printable(strings.TrimSuffix(line, "\r"))
+		lines[i] = display.Printable(strings.TrimSuffix(line, "\r"))
 	}
 	return strings.Join(lines, "\n")
 }

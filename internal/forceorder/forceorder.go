@@ -17,9 +17,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
-	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
 )
 
 const (

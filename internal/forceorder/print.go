@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/blame"
-	"github.com/mapmutcheck/mapmutcheck/internal/output"
 )
 
 func (c *command) printJSON(r result) error {
@@ -32,11 +32,11 @@ func (c *command) printPackage(r *packageResult) {
 	case statusError:
 		line = fmt.Sprintf("ERROR\t%s\n%s", r.Package, indent(r.Error, 1))
 	default:
-		counts := output.Count(r.Tests, "test", "tests")
+		counts := display.Count(r.Tests, "test", "tests")
 		if r.Tests == 0 && r.Status == statusPass {
 			counts = "no tests to run"
 		} else if c.opts.replay == nil {
-			counts += fmt.Sprintf(", %s, %d orders", output.Count(r.Loops, "loop", "loops"), c.opts.runs)
+			counts += fmt.Sprintf(", %s, %d orders", display.Count(r.Loops, "loop", "loops"), c.opts.runs)
 		}
 		label := map[status]string{statusPass: "ok", statusOrder: "ORDER", statusFail: "FAIL"}[r.Status]
 		line = fmt.Sprintf("%-5s\t%s\t%.3fs\t[%s]\n", label, r.Package, r.Seconds, counts)

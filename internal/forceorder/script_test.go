@@ -16,7 +16,7 @@ import (
 	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/mapmutcheck/mapmutcheck/analyzers"
-	"github.com/mapmutcheck/mapmutcheck/internal/cli"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/cli"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
 )
 

@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"regexp"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/lazyregexp"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 )
 
 // This file holds what the fixes rely on. A wrong guess elsewhere costs a finding,

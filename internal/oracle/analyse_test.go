@@ -20,7 +20,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/mapmutcheck/mapmutcheck/analyzers"
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // A module is the temporary module in which programs are analysed and run.
@@ -37,7 +37,7 @@ type file struct {
 	syntax   *ast.File
 	info     *types.Info
 	invalid  error // why it does not compile
-	findings map[report.Level][]report.Finding
+	findings map[finding.Level][]finding.Finding
 }
 
 func (f *file) path() string { return filepath.Join("analysed", f.name+".go") }
@@ -131,7 +131,7 @@ func (m *module) analyse(t *testing.T, shared, files []*file) {
 		chunk = slices.Concat(shared, chunk)
 		pkgs = append(pkgs, m.typeCheck(chunk))
 		for _, f := range chunk {
-			f.findings = map[report.Level][]report.Finding{}
+			f.findings = map[finding.Level][]finding.Finding{}
 			if f.invalid == nil {
 				byBase[m.fset.File(f.syntax.Pos())] = f
 			}
@@ -139,7 +139,7 @@ func (m *module) analyse(t *testing.T, shared, files []*file) {
 	}
 	var byLevel []*analysis.Analyzer
 	for _, level := range levels {
-		a, err := analyzers.New(analyzers.Options{Strict: level == report.Strict})
+		a, err := analyzers.New(analyzers.Options{Strict: level == finding.Strict})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -154,17 +154,17 @@ func (m *module) analyse(t *testing.T, shared, files []*file) {
 			t.Fatal(root.Err)
 		}
 		level := levels[slices.Index(byLevel, root.Analyzer)]
-		for _, finding := range root.Result.(*report.Result).Findings {
+		for _, finding := range root.Result.(*finding.Result).Findings {
 			f := byBase[m.fset.File(finding.Pos)]
 			f.findings[level] = append(f.findings[level], finding)
 		}
 	}
 }
 
-var levels = []report.Level{report.Default, report.Strict}
+var levels = []finding.Level{finding.Default, finding.Strict}
 
 // rules returns the names of the rules that fire at a level, and that keep accepts.
-func (f *file) rules(level report.Level, keep func(report.Finding) bool) []string {
+func (f *file) rules(level finding.Level, keep func(finding.Finding) bool) []string {
 	rules := map[string]bool{}
 	for _, finding := range f.findings[level] {
 		if keep == nil || keep(finding) {
@@ -175,7 +175,7 @@ func (f *file) rules(level report.Level, keep func(report.Finding) bool) []strin
 }
 
 // fixed returns f under a new name with the fixes of a level applied, or nil if there are none.
-func (f *file) fixed(level report.Level, name string) *file {
+func (f *file) fixed(level finding.Level, name string) *file {
 	var edits []analysis.TextEdit
 	for _, finding := range f.findings[level] {
 		if finding.Fix != nil {

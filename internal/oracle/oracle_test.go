@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/report"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 var (
@@ -34,7 +34,7 @@ type subject struct {
 
 // A fix is a program after the fixes of one level.
 type fix struct {
-	level report.Level
+	level finding.Level
 	rules []string // those that had a fix
 	file  *file
 }
@@ -119,7 +119,7 @@ func (s *subject) applyFixes() {
 	for _, level := range levels {
 		if f := s.original.fixed(level, "same"); f != nil && !bytes.Equal(f.source, previous) {
 			previous = f.source
-			rules := s.original.rules(level, func(finding report.Finding) bool { return finding.Fix != nil })
+			rules := s.original.rules(level, func(finding finding.Finding) bool { return finding.Fix != nil })
 			s.fixes = append(s.fixes, fix{level, rules, s.original.fixed(level, fmt.Sprint(s.original.name, "fixed", level))})
 		}
 	}
@@ -127,7 +127,7 @@ func (s *subject) applyFixes() {
 
 // checkReport checks that the strict level reports every program with several outcomes.
 func (s *subject) checkReport(seen evidence, figures tally) {
-	rules := s.original.rules(report.Strict, nil)
+	rules := s.original.rules(finding.Strict, nil)
 	example := fmt.Sprintf("%s%v %s", s.original.source, rules, seen.Varies)
 	figures.count("programs", "")
 	switch {
@@ -145,7 +145,7 @@ func (s *subject) checkReport(seen evidence, figures tally) {
 		if rules != nil {
 			figures.count("programs with one outcome that -strict reports", example)
 		}
-		if s.original.findings[report.Default] != nil {
+		if s.original.findings[finding.Default] != nil {
 			figures.count("programs with one outcome that the default level reports", example)
 		}
 	}
@@ -180,7 +180,7 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	if seen.Foreign != "" {
 		figures.disagree("a fix gives an outcome that the original cannot", example+seen.Foreign)
 	}
-	switch remaining := fix.file.rules(report.Strict, nil); {
+	switch remaining := fix.file.rules(finding.Strict, nil); {
 	case seen.Varies == "":
 	case remaining == nil:
 		figures.disagree("a fix leaves several outcomes, and -strict is silent", example+seen.Varies)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/load"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/goflags"
 )
 
 // A role says where a flag of go test belongs.
@@ -143,8 +143,8 @@ func (f *Flags) TakeAll(args []string) error {
 // withDefaults adds the flags in GOFLAGS that the go command would have passed to
 // the test binary, and -ldflags, which a build has to add to. It refuses the
 // unsupported ones, which would otherwise reach the build or be dropped unseen.
-func (f *Flags) withDefaults(goflags string) (*Flags, error) {
-	args, err := load.SplitGOFLAGS(goflags)
+func (f *Flags) withDefaults(value string) (*Flags, error) {
+	args, err := goflags.Split(value)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"honnef.co/go/tools/lintcmd/cache"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/diskcache"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
 

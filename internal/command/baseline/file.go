@@ -1,0 +1,179 @@
+// Package baseline records the findings that a project has accepted for now, so
+// that only new ones are reported.
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/atomicfile"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+)
+
+// version is that of the file format. It changes when an older mapmutcheck
+// would misread a file; new fields that it can ignore do not change it.
+const version = 1
+
+// A Baseline is a list of accepted findings.
+type Baseline struct {
+	Version  int     `json:"version"`
+	Findings []Entry `json:"findings"`
+}
+
+// An Entry accepts one finding. It has no line number, so it survives edits
+// around the finding, and no message, so it survives a change of wording.
+type Entry struct {
+	Package  string `json:"package"`
+	File     string `json:"file"` // without its folder
+	Function string `json:"function,omitempty"`
+	Check    string `json:"check"`
+	Source   string `json:"source"`
+	Strict   bool   `json:"strict,omitempty"` // reported only under -strict
+}
+
+// EntryFor returns the entry that accepts f.
+func EntryFor(f unit.Finding) Entry {
+	return Entry{
+		Package:  f.Package,
+		File:     filepath.Base(f.File),
+		Function: f.Function,
+		Check:    f.Check,
+		Source:   f.Source,
+		Strict:   f.Level == finding.Strict,
+	}
+}
+
+// New returns the baseline that accepts exactly the given findings.
+func New(findings []unit.Finding) Baseline {
+	b := Baseline{Version: version, Findings: []Entry{}}
+	for _, f := range findings {
+		b.Findings = append(b.Findings, EntryFor(f))
+	}
+	slices.SortStableFunc(b.Findings, func(x, y Entry) int {
+		return cmp.Or(
+			cmp.Compare(x.Package, y.Package),
+			cmp.Compare(x.File, y.File),
+			cmp.Compare(x.Function, y.Function),
+			cmp.Compare(x.Check, y.Check),
+			cmp.Compare(x.Source, y.Source),
+		)
+	})
+	return b
+}
+
+// Read reads a baseline file.
+func Read(file string) (Baseline, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Baseline{}, fmt.Errorf("baseline %s does not exist; -write-baseline creates it", file)
+	} else if err != nil {
+		return Baseline{}, fmt.Errorf("baseline: %w", err)
+	}
+	b, err := parse(data)
+	if err != nil {
+		return Baseline{}, fmt.Errorf("baseline %s: %w", file, err)
+	}
+	return b, nil
+}
+
+func parse(data []byte) (Baseline, error) {
+	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
+		return Baseline{}, errors.New("the file is UTF-16; save it as UTF-8")
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if len(bytes.TrimSpace(data)) == 0 {
+		return Baseline{}, errors.New("the file is empty; -write-baseline fills it")
+	}
+	// A later version may have another shape, so its number comes first.
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		return Baseline{}, locate(data, err)
+	}
+	switch {
+	case header.Version < 1:
+		return Baseline{}, errors.New(`"version" is missing or not positive, so this is not a mapmutcheck baseline`)
+	case header.Version > version:
+		return Baseline{}, fmt.Errorf("format version %d needs a newer mapmutcheck; this one reads version %d", header.Version, version)
+	}
+	var b Baseline
+	if err := json.Unmarshal(data, &b); err != nil {
+		return Baseline{}, locate(data, err)
+	}
+	if b.Findings == nil {
+		return Baseline{}, errors.New(`the list "findings" is missing`)
+	}
+	for i, e := range b.Findings {
+		if e.Package == "" || e.File == "" || e.Check == "" {
+			return Baseline{}, fmt.Errorf(`finding %d needs "package", "file" and "check"`, i+1)
+		}
+	}
+	return b, nil
+}
+
+// locate puts a JSON error in the terms of the file.
+func locate(data []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if hasConflictMarker(data) {
+			return fmt.Errorf("line %d: unresolved merge conflict", line(syntax.Offset))
+		}
+		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: unexpected %s for %s", line(mismatch.Offset), mismatch.Value, cmp.Or(mismatch.Field, "the whole file"))
+	}
+	return err
+}
+
+func hasConflictMarker(data []byte) bool { return bytes.Contains(data, []byte("\n<<<<<<< ")) }
+
+// CheckOverwrite returns an error if file holds something other than a baseline,
+// as it does in: mapmutcheck -write-baseline main.go
+// A baseline that is no longer JSON, say after a merge, may be overwritten.
+func CheckOverwrite(file string) error {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if info, err := os.Stat(filepath.Dir(file)); err != nil || !info.IsDir() {
+			return fmt.Errorf("cannot write baseline %s: no such folder", file)
+		}
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("baseline: %w", err)
+	}
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if json.Valid(data) {
+		if _, err := parse(data); err != nil {
+			return fmt.Errorf("%s exists and is not a baseline that can be read (%w); remove it or choose another name", file, err)
+		}
+		return nil
+	}
+	data = bytes.TrimSpace(data)
+	if len(data) == 0 || data[0] == '{' && bytes.Contains(data, []byte(`"version"`)) && bytes.Contains(data, []byte(`"findings"`)) {
+		return nil
+	}
+	return fmt.Errorf("%s exists and is not a baseline; remove it or choose another name", file)
+}
+
+// Write replaces file with b.
+func (b Baseline) Write(file string) error {
+	return atomicfile.Write(file, b.encode())
+}
+
+func (b Baseline) encode() []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false) // keep && and < readable
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(b) // strings and numbers into a buffer cannot fail
+	return out.Bytes()
+}

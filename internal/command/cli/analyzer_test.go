@@ -1,0 +1,170 @@
+package cli_test
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+)
+
+// newAnalyzer returns an analyzer with the interface of the real one, which the
+// scripts steer through the names in their source:
+//
+//	BadX()        a mapmutate finding, known through a fact; the fix calls GoodX
+//	OddX()        an earlyreturn finding at the strict level, without a fix
+//	Swap("code")  a mapmutate finding; the fix puts the code in its place, with the literal for %q
+//	Huge()        a notice
+//	CrashInCheck  declared in a package, panics when its findings are sought
+//	CrashInFacts  panics when its facts are sought
+//	Hang          writes the worker's process ID to $HANG_FILE, and waits
+//
+// If $RUN_LOG names a file, each package adds "facts PATH" and "check PATH" to it.
+func newAnalyzer() *analysis.Analyzer {
+	facts := &analysis.Analyzer{
+		Name:       "facts",
+		Doc:        "mark bad functions",
+		FactTypes:  []analysis.Fact{new(isBad)},
+		ResultType: reflect.TypeFor[func(types.Object) bool](),
+		Run:        markBad,
+	}
+	a := &analysis.Analyzer{
+		Name:       "mapmutcheck",
+		Doc:        "report calls by their names",
+		ResultType: reflect.TypeFor[*finding.Result](),
+		Requires:   []*analysis.Analyzer{facts},
+	}
+	checks := []string{"mapmutate", "earlyreturn"}
+	for _, name := range checks {
+		a.Requires = append(a.Requires, &analysis.Analyzer{
+			Name: name,
+			Doc:  "summary of " + name + "\n\n# Example\n\nBad:\n\n\tBad()",
+			Run:  func(*analysis.Pass) (any, error) { return nil, nil },
+		})
+	}
+	strict := a.Flags.Bool("strict", false, "report more")
+	a.Flags.Func("checks", "run only these", func(list string) error {
+		names := strings.Fields(strings.ReplaceAll(list, ",", " "))
+		for _, name := range names {
+			if !slices.Contains(checks, name) {
+				return fmt.Errorf("unknown check %q", name)
+			}
+		}
+		if len(names) > 0 {
+			checks = names
+		}
+		return nil
+	})
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		if pass.Pkg.Scope().Lookup("CrashInCheck") != nil {
+			panic("crash in check")
+		}
+		all := findCalls(pass, pass.ResultOf[facts].(func(types.Object) bool))
+		result := &finding.Result{Notices: all.Notices}
+		for _, f := range all.Findings {
+			switch {
+			case !slices.Contains(checks, f.Check):
+			case f.Level == finding.Strict && !*strict:
+				result.StrictOnly++
+			default:
+				result.Findings = append(result.Findings, f)
+				pass.Report(f.Diagnostic())
+			}
+		}
+		return result, appendTo("RUN_LOG", "check "+pass.Pkg.Path())
+	}
+	return a
+}
+
+type isBad struct{}
+
+func (*isBad) AFact() {}
+
+func markBad(pass *analysis.Pass) (any, error) {
+	scope := pass.Pkg.Scope()
+	for _, name := range scope.Names() {
+		switch {
+		case strings.HasPrefix(name, "Bad"):
+			pass.ExportObjectFact(scope.Lookup(name), new(isBad))
+		case name == "CrashInFacts":
+			panic("crash in facts")
+		case name == "Hang":
+			if err := appendTo("HANG_FILE", fmt.Sprint(os.Getpid())); err != nil {
+				return nil, err
+			}
+			time.Sleep(time.Minute)
+		}
+	}
+	bad := func(obj types.Object) bool { return pass.ImportObjectFact(obj, new(isBad)) }
+	return bad, appendTo("RUN_LOG", "facts "+pass.Pkg.Path())
+}
+
+func findCalls(pass *analysis.Pass, bad func(types.Object) bool) finding.Result {
+	var result finding.Result
+	for _, file := range pass.Files {
+		for node := range ast.Preorder(file) {
+			call, ok := node.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			callee := typeutil.StaticCallee(pass.TypesInfo, call)
+			if callee == nil {
+				continue
+			}
+			f := finding.Finding{Pos: call.Pos(), End: call.End(), Message: "call of " + callee.Name()}
+			switch name := callee.Name(); {
+			case bad(callee):
+				f.Check = "mapmutate"
+				f.Related = []analysis.RelatedInformation{{Pos: callee.Pos(), Message: "declared here"}}
+				start := call.Fun.End() - tokenLen(name)
+				f.Fix = &analysis.SuggestedFix{
+					Message:   "Call the good one",
+					TextEdits: []analysis.TextEdit{{Pos: start, End: start + tokenLen("Bad"), NewText: []byte("Good")}},
+				}
+				result.Findings = append(result.Findings, f)
+			case strings.HasPrefix(name, "Odd"):
+				f.Check, f.Level = "earlyreturn", finding.Strict
+				result.Findings = append(result.Findings, f)
+			case name == "Swap":
+				literal := types.ExprString(call.Args[0])
+				code, _ := strconv.Unquote(literal)
+				f.Check = "mapmutate"
+				f.Fix = &analysis.SuggestedFix{
+					Message:   "Swap it",
+					TextEdits: []analysis.TextEdit{{Pos: f.Pos, End: f.End, NewText: []byte(strings.ReplaceAll(code, "%q", literal))}},
+				}
+				result.Findings = append(result.Findings, f)
+			case name == "Huge":
+				result.Notices = append(result.Notices, finding.Notice{Pos: call.Pos(), Message: "too large to analyse"})
+			}
+		}
+	}
+	return result
+}
+
+func tokenLen(s string) token.Pos { return token.Pos(len(s)) }
+
+// appendTo adds a line to the file that an environment variable names, if any.
+func appendTo(variable, line string) error {
+	name := os.Getenv(variable)
+	if name == "" {
+		return nil
+	}
+	file, err := os.OpenFile(name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(file, line)
+	return errors.Join(err, file.Close())
+}

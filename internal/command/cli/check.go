@@ -1,0 +1,208 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/baseline"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
+)
+
+// A run is one use of the command to analyse code.
+type run struct {
+	*command
+	opts     options
+	dir      string
+	baseline baseline.Baseline // empty without -baseline
+}
+
+// An outcome is one analysis, less the findings that the baseline accepts.
+type outcome struct {
+	output.Report
+	accepted int
+	stale    []baseline.Entry
+}
+
+func (c *command) check(ctx context.Context, opts options) (int, error) {
+	r := &run{command: c, opts: opts}
+	if err := r.prepare(); err != nil {
+		return exitTrouble, err
+	}
+	o, err := r.analyse(ctx)
+	if err != nil {
+		return exitTrouble, err
+	}
+	switch {
+	case opts.writeBaseline != "":
+		return exitClean, r.writeBaseline(o)
+	case opts.diff:
+		err = r.printDiff(o)
+	case opts.fix:
+		if o, err = r.fix(ctx, o); err == nil {
+			err = r.printFindings(o)
+		}
+	default:
+		err = r.printFindings(o)
+	}
+	if err != nil {
+		return exitTrouble, err
+	}
+	r.printTrouble(o)
+	r.printStale(o)
+	if opts.format == formatText {
+		r.printSummary(o)
+	}
+	switch {
+	case len(o.Failures) > 0:
+		return exitTrouble, nil
+	case len(o.Findings) > 0:
+		return exitFindings, nil
+	}
+	return exitClean, nil
+}
+
+// prepare finds what is wrong with the options before any time is spent.
+func (r *run) prepare() (err error) {
+	if r.opts.checks != "" {
+		if err := r.analyzer.Flags.Set("checks", r.opts.checks); err != nil {
+			return fmt.Errorf("-checks: %w", err)
+		}
+	}
+	if r.dir, err = os.Getwd(); err != nil {
+		return fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	switch {
+	case r.opts.baseline != "":
+		r.baseline, err = baseline.Read(r.opts.baseline)
+	case r.opts.writeBaseline != "":
+		err = baseline.CheckOverwrite(r.opts.writeBaseline)
+	}
+	return err
+}
+
+func (r *run) analyse(ctx context.Context) (outcome, error) {
+	progress := startProgress(r.stderr)
+	result, err := driver.Run(ctx, driver.Config{
+		Dir:      r.dir,
+		Args:     r.opts.args,
+		Tags:     r.opts.tags,
+		Tests:    r.opts.tests,
+		Flags:    r.opts.analyzerFlags(),
+		Progress: progress.update,
+	})
+	progress.stop()
+	if err != nil {
+		return outcome{}, err
+	}
+
+	o := outcome{Report: output.Report{Result: result, Dir: r.dir, Tool: r.analyzer, Checks: r.checks(), Version: version()}}
+	scope := baseline.Scope{Files: result.Files, Modules: result.Modules, Strict: r.opts.strict}
+	for _, check := range o.Checks {
+		if !r.opts.runs(check.Name) {
+			scope.Disabled = append(scope.Disabled, check.Name)
+		}
+	}
+	all := len(result.Findings)
+	result.Findings, o.stale = r.baseline.Filter(result.Findings, scope)
+	o.accepted = all - len(result.Findings)
+	return o, nil
+}
+
+func (r *run) writeBaseline(o outcome) error {
+	r.printTrouble(o)
+	if len(o.Failures) > 0 {
+		return errors.New("the baseline was not written, because it would be incomplete")
+	}
+	if o.Packages == 0 {
+		return errors.New("the baseline was not written, because no package was analysed")
+	}
+	if err := baseline.New(o.Findings).Write(r.opts.writeBaseline); err != nil {
+		return err
+	}
+	r.say("wrote %s to %s", display.Count(len(o.Findings), "finding", "findings"), r.opts.writeBaseline)
+	return nil
+}
+
+func (r *run) printFindings(o outcome) error {
+	switch r.opts.format {
+	case formatJSON:
+		return o.JSON(r.stdout)
+	case formatSARIF:
+		return o.SARIF(r.stdout)
+	case formatGitHub:
+		// GitHub places an annotation by its path from the top of the checkout.
+		if top := os.Getenv("GITHUB_WORKSPACE"); load.Within(top, r.dir) {
+			o.Dir = top
+		}
+		return o.GitHub(r.stdout)
+	default:
+		return printText(r.stdout, o.Report)
+	}
+}
+
+// printTrouble tells of everything that was not analysed.
+func (r *run) printTrouble(o outcome) {
+	for _, warning := range o.Warnings {
+		r.say("%s", warning)
+	}
+	for _, n := range o.Notices {
+		r.say("%s: %s", o.Position(n.Position), n.Message)
+	}
+	for _, f := range o.Failures {
+		r.say("%s", strings.TrimSpace(o.Failure(f)+"\n"+f.Detail))
+	}
+	if o.Skipped > 0 {
+		r.say("skipped %s on what could not be analysed", display.Count(o.Skipped, "package that depends", "packages that depend"))
+	}
+}
+
+func (r *run) printStale(o outcome) {
+	if len(o.stale) == 0 {
+		return
+	}
+	const maxListed = 10
+	lines := []string{fmt.Sprintf("%s has %s; -write-baseline renews it", r.opts.baseline, display.Count(len(o.stale), "stale entry", "stale entries"))}
+	for _, e := range o.stale[:min(len(o.stale), maxListed)] {
+		place := strings.TrimSpace(path.Join(e.Package, e.File) + " " + e.Function)
+		lines = append(lines, fmt.Sprintf("%s: %s (%s)", place, e.Source, e.Check))
+	}
+	if len(o.stale) > maxListed {
+		lines = append(lines, fmt.Sprintf("and %d more", len(o.stale)-maxListed))
+	}
+	r.say("%s", strings.Join(lines, "\n"))
+}
+
+// printSummary keeps the count for terminals: in a log or a hook, a clean run
+// with nothing held back prints nothing.
+func (r *run) printSummary(o outcome) {
+	if isTerminal(r.stderr) && (o.Packages > 0 || len(o.Failures) == 0) {
+		summary := display.Count(len(o.Findings), "finding", "findings") + " in " + display.Count(o.Packages, "package", "packages")
+		fixable := 0
+		for _, f := range o.Findings {
+			if f.Fix != nil {
+				fixable++
+			}
+		}
+		if fixable > 0 && !r.opts.fix {
+			summary += fmt.Sprintf(", %d fixable with -fix", fixable)
+		}
+		if o.accepted > 0 {
+			summary += fmt.Sprintf("; %d more in the baseline", o.accepted)
+		}
+		r.say("%s", summary)
+	}
+	if o.StrictOnly > 0 && !r.opts.strict {
+		where := ""
+		if o.Partial {
+			where = " in the packages of these files"
+		}
+		r.say("-strict would report %s%s", display.Count(o.StrictOnly, "more loop", "more loops"), where)
+	}
+}

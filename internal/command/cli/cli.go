@@ -1,0 +1,146 @@
+// Package cli is the mapmutcheck command: its flags, subcommands, messages and
+// exit status.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
+)
+
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// Main runs the command with the process's arguments and returns its exit
+// status. The analyzer has the flags strict and checks, requires the checks,
+// and returns a *finding.Result.
+func Main(analyzer *analysis.Analyzer) int {
+	unit.Serve(analyzer)
+
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
+	defer stop()
+	c := &command{analyzer: analyzer, stdout: os.Stdout, stderr: os.Stderr}
+	status, err := c.dispatch(ctx, os.Args[1:])
+	switch {
+	case err == nil:
+		return status
+	case ctx.Err() != nil:
+		c.say("interrupted")
+	default:
+		c.say("%v", err)
+	}
+	return exitTrouble
+}
+
+// stopSignals leaves out a signal that the parent has set aside, as nohup does.
+func stopSignals() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+}
+
+type command struct {
+	analyzer       *analysis.Analyzer
+	stdout, stderr io.Writer
+}
+
+// say prints a message on standard error, indenting all lines but the first.
+func (c *command) say(format string, args ...any) {
+	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
+	for i, line := range lines {
+		lines[i] = display.Printable(strings.TrimRight(line, "\r"))
+	}
+	fmt.Fprintf(c.stderr, "mapmutcheck: %s\n", strings.Join(lines, "\n\t"))
+}
+
+func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
+	if len(args) > 0 {
+		switch args[0] {
+		case "explain":
+			return exitClean, c.explain(args[1:])
+		case "test":
+			// It prints as it goes. Left alone, SIGPIPE would end it with its tests
+			// still running and its temporary folder in place.
+			ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
+			defer stop()
+			return forceorder.Main(ctx, args[1:], c.stdout, c.stderr, staticFindings), nil
+		case "help":
+			if slices.Equal(args[1:], []string{"test"}) {
+				return c.dispatch(ctx, []string{"test", "-h"})
+			}
+			if len(args) > 1 {
+				return exitClean, c.explain(args[1:])
+			}
+			return exitClean, c.print(usage)
+		}
+	}
+
+	opts, err := parseOptions(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return exitClean, c.print(usage)
+	case err != nil:
+		return exitTrouble, fmt.Errorf("%w; mapmutcheck -h lists the flags", err)
+	case opts.version:
+		return exitClean, c.print(fmt.Sprintf("mapmutcheck %s (%s %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH))
+	}
+	return c.check(ctx, opts)
+}
+
+func (c *command) print(text string) error {
+	_, err := io.WriteString(c.stdout, text)
+	return err
+}
+
+// version is that of the module, which go install records, as does go build in
+// a checkout.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// checks returns the analyzers that -checks chooses among.
+func (c *command) checks() []*analysis.Analyzer {
+	return slices.DeleteFunc(slices.Clone(c.analyzer.Requires), func(a *analysis.Analyzer) bool {
+		return !slices.Contains(finding.Checks, a.Name)
+	})
+}
+
+func (c *command) explain(args []string) error {
+	if len(args) > 1 {
+		return errors.New("explain takes the name of one check")
+	}
+	var list strings.Builder
+	var names []string
+	for _, check := range c.checks() {
+		if len(args) == 1 && args[0] == check.Name {
+			return c.print(check.Name + ": " + strings.TrimSpace(check.Doc) + "\n")
+		}
+		names = append(names, check.Name)
+		fmt.Fprintf(&list, "%-12s %s\n", check.Name, output.Summary(check))
+	}
+	if len(args) == 1 && !slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
+		return fmt.Errorf("unknown check %q: want one of %s", args[0], strings.Join(names, ", "))
+	}
+	return c.print(list.String() + "\nmapmutcheck explain <check> gives a check's rules, with a bad and a good example.\n")
+}

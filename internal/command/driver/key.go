@@ -1,0 +1,68 @@
+package driver
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"honnef.co/go/tools/lintcmd/cache"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+)
+
+// factsKey sums up everything that the types and facts of a package depend on.
+//
+// Build tags count through the files that they select, so a package that they
+// do not touch is shared between runs with different tags. An import counts
+// through its output, so a change that leaves that as it was goes no further.
+func (s *scheduler) factsKey(t *task) cache.ActionID {
+	p := t.pkg
+	hash := sha256.New()
+	fmt.Fprintf(hash, "binary %x\n", s.binaryID)
+	fmt.Fprintf(hash, "toolchain %q %q %q %q\n", p.Env.GOVERSION, p.Env.GOOS, p.Env.GOARCH, p.Env.GOEXPERIMENT)
+	fmt.Fprintf(hash, "package %q %q %q %q\n", p.Path, p.GoVersion, p.Module.Path, p.Module.Version)
+	for _, file := range inputFiles(p) {
+		fmt.Fprintf(hash, "file %q %s\n", file, t.digests[file])
+	}
+	if p.Cgo != nil {
+		fmt.Fprintf(hash, "cgo %q\n", p.Cgo.Settings)
+	}
+	for _, source := range slices.Sorted(maps.Keys(t.imports)) {
+		imported := t.imports[source]
+		fmt.Fprintf(hash, "import %q %q %x\n", source, imported.pkg.Path, imported.exports.id)
+	}
+	return cache.ActionID(hash.Sum(nil))
+}
+
+// recordKey is the key of a package's findings. They have an entry of their own,
+// so that a package first seen as a dependency is not taken to have none.
+// The digests add the ignored files, whose names a fix must not take for an import.
+func (s *scheduler) recordKey(t *task) cache.ActionID {
+	return cache.Subkey(t.key, fmt.Sprintf("findings %q %q", s.cfg.Flags, t.digests)) // fmt sorts the keys
+}
+
+func inputFiles(p *load.Package) []string {
+	if p.Cgo == nil {
+		return p.GoFiles
+	}
+	return slices.Concat(p.Sources(), p.Cgo.OtherFiles)
+}
+
+func digestInputs(p *load.Package) (map[string]string, error) {
+	digests := make(map[string]string)
+	for _, file := range inputFiles(p) {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		digests[file] = unit.Digest(content)
+	}
+	for _, file := range p.IgnoredFiles {
+		content, _ := os.ReadFile(file) // the build does not need it
+		digests[file] = unit.Digest(content)
+	}
+	return digests, nil
+}

@@ -1,0 +1,155 @@
+// Package patch merges suggested fixes, and applies them or shows them as a diff.
+// Whenever it is in doubt it leaves a file alone and says why.
+package patch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+)
+
+// A Patch is the fixes in one folder. They are written all together or not at
+// all, since a fix may edit several files of its package.
+type Patch struct {
+	Dir     string
+	Changes []Change // sorted by file
+	Fixes   int
+}
+
+// A Change is the content of a file before and after its fixes.
+type Change struct {
+	File     string
+	Old, New []byte
+}
+
+// A Refusal says why a fix that a finding offers is not applied.
+type Refusal struct {
+	Position unit.Position
+	Reason   error
+}
+
+var (
+	errChanged = errors.New("the file changed after it was analysed")
+	errOverlap = errors.New("it overlaps another fix")
+)
+
+// Plan merges the fixes of findings into patches, without writing anything.
+// Of two fixes that overlap it takes the first. Identical edits, such as a new
+// import, are made once.
+func Plan(findings []unit.Finding, guard Guard) ([]Patch, []Refusal) {
+	byDir := make(map[string][]unit.Finding)
+	for _, f := range findings {
+		if f.Fix != nil && len(f.Fix.Edits) > 0 {
+			dir := filepath.Dir(f.File)
+			byDir[dir] = append(byDir[dir], f)
+		}
+	}
+	var (
+		patches  []Patch
+		refusals []Refusal
+	)
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		m := merger{guard: guard, files: make(map[string]*file)}
+		var accepted []unit.Finding
+		for _, f := range byDir[dir] {
+			if err := m.add(f); err != nil {
+				refusals = append(refusals, Refusal{f.Start, err})
+			} else {
+				accepted = append(accepted, f)
+			}
+		}
+		changes, err := m.changes()
+		if err != nil {
+			for _, f := range accepted {
+				refusals = append(refusals, Refusal{f.Start, err})
+			}
+		} else if len(changes) > 0 {
+			patches = append(patches, Patch{Dir: dir, Changes: changes, Fixes: len(accepted)})
+		}
+	}
+	return patches, refusals
+}
+
+// A merger collects the edits to the files of one folder.
+type merger struct {
+	guard Guard
+	files map[string]*file
+}
+
+type file struct {
+	content []byte
+	digest  string
+	edits   []unit.Edit
+}
+
+// add takes all the edits of a finding's fix, or none.
+func (m *merger) add(f unit.Finding) error {
+	var fresh []unit.Edit
+	for _, edit := range f.Fix.Edits {
+		if err := m.guard.check(f.Package, edit.File); err != nil {
+			return err
+		}
+		target, err := m.read(edit.File)
+		if err != nil {
+			return err
+		}
+		overlapsEdit := func(other unit.Edit) bool { return overlap(edit, other) }
+		switch {
+		case target.digest != edit.Digest:
+			return errChanged
+		case edit.Start < 0 || edit.Start > edit.End || edit.End > len(target.content) || slices.ContainsFunc(fresh, overlapsEdit):
+			return errors.New("its edits are invalid, which is a bug in mapmutcheck")
+		case slices.Contains(target.edits, edit):
+		case slices.ContainsFunc(target.edits, overlapsEdit):
+			return errOverlap
+		default:
+			fresh = append(fresh, edit)
+		}
+	}
+	for _, edit := range fresh {
+		m.files[edit.File].edits = append(m.files[edit.File].edits, edit)
+	}
+	return nil
+}
+
+// overlap is false for two insertions at one point, and for an insertion at
+// either end of a replacement.
+func overlap(a, b unit.Edit) bool {
+	return a.File == b.File && a.Start < b.End && b.Start < a.End
+}
+
+func (m *merger) read(name string) (*file, error) {
+	if m.files[name] == nil {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		m.files[name] = &file{content: content, digest: unit.Digest(content)}
+	}
+	return m.files[name], nil
+}
+
+func (m *merger) changes() ([]Change, error) {
+	var changes []Change
+	for _, name := range slices.Sorted(maps.Keys(m.files)) {
+		f := m.files[name]
+		if len(f.edits) == 0 {
+			continue
+		}
+		slices.SortStableFunc(f.edits, func(a, b unit.Edit) int {
+			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+		})
+		edited, err := rewrite(f.content, f.edits)
+		if err != nil {
+			return nil, fmt.Errorf("%s would not parse, which is a bug in mapmutcheck: %w", name, err)
+		}
+		changes = append(changes, Change{File: name, Old: f.content, New: edited})
+	}
+	return changes, nil
+}

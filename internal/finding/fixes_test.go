@@ -1,0 +1,56 @@
+package finding
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+func TestFixBudget(t *testing.T) {
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "p.go", "package p\n"+strings.Repeat("func _() {}\n", 30), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var x fixer
+	reset := func() { x = newFixer(&analysis.Pass{Fset: fset, Files: []*ast.File{file}}, nil) }
+	// offer makes n findings in each of decls, whose remedy gives the reason.
+	offer := func(decls []ast.Decl, n int, reason error) (tried, made int) {
+		remedy := func() (*analysis.SuggestedFix, error) {
+			tried++
+			return new(analysis.SuggestedFix), reason
+		}
+		for _, decl := range decls {
+			for range n {
+				if x.fix(Finding{Cause: decl.Pos(), Remedies: []Remedy{remedy}}) != nil {
+					made++
+				}
+			}
+		}
+		return tried, made
+	}
+	first, declined := file.Decls[:1], errors.New("declined")
+
+	reset()
+	offer(first, maxFixesInDecl, declined)
+	if _, made := offer(first, 10*maxFixesInFile, nil); made != maxFixesInDecl {
+		t.Errorf("%d fixes after some were declined, want %d", made, maxFixesInDecl)
+	}
+	if _, made := offer(file.Decls[1:], maxFixesInDecl, nil); made != maxFixesInFile-maxFixesInDecl {
+		t.Errorf("%d fixes in the rest of the file, want %d", made, maxFixesInFile-maxFixesInDecl)
+	}
+
+	reset()
+	if tried, _ := offer(first, 1000, declined); tried != maxFixesInDecl*triesPerFix {
+		t.Errorf("%d tries in one function, want %d", tried, maxFixesInDecl*triesPerFix)
+	}
+	reset()
+	if tried, _ := offer(file.Decls, 1000, declined); tried != maxFixesInFile*triesPerFix {
+		t.Errorf("%d tries in one file, want %d", tried, maxFixesInFile*triesPerFix)
+	}
+}

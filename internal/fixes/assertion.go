@@ -1,0 +1,204 @@
+package fixes
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
+)
+
+const (
+	cmpPath     = "github.com/google/go-cmp/cmp"
+	cmpoptsPath = cmpPath + "/cmpopts"
+	gomegaPath  = "github.com/onsi/gomega"
+
+	reasonNotSlices = "the operands are not slices of one type"
+	reasonNegated   = "the assertion may be negated"
+)
+
+// OrderFreeAssertion turns an assertion that two slices are equal into the
+// library's assertion that they hold the same elements. For gomega, call is
+// the outer To or Should.
+func OrderFreeAssertion(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
+	e, err := newEditor(pass, call)
+	if err != nil {
+		return nil, err
+	}
+	switch pkgPath, name := e.callee(call); {
+	case strings.HasPrefix(name, "Not") || strings.HasSuffix(name, "Not"):
+		return nil, errors.New(reasonNegated)
+	case (pkgPath == "github.com/stretchr/testify/assert" || pkgPath == "github.com/stretchr/testify/require") &&
+		slices.Contains([]string{"Equal", "Equalf", "EqualValues", "EqualValuesf"}, name):
+		e.useElementsMatch(call, strings.HasSuffix(name, "f"))
+	case strings.HasPrefix(pkgPath, gomegaPath) && (name == "To" || name == "Should") && len(call.Args) > 0:
+		e.useConsistOf(call)
+	case pkgPath == cmpPath && (name == "Diff" || name == "Equal"):
+		if !e.demandsEquality(call, name == "Diff") {
+			e.decline(reasonNegated)
+		}
+		e.useSortSlices(call, call.Args)
+	case (pkgPath == "gotest.tools/v3/assert" || pkgPath == "gotest.tools/assert") && name == "DeepEqual":
+		e.useSortSlices(call, call.Args[1:])
+	default:
+		return nil, errors.New("the assertion has no form that ignores order")
+	}
+	return e.fix("Compare the elements in any order")
+}
+
+// comparedElement returns the element type of the two slices that operands starts with, or declines.
+func (e *editor) comparedElement(operands []ast.Expr) types.Type {
+	if len(operands) >= 2 {
+		a, b := e.info.TypeOf(operands[0]), e.info.TypeOf(operands[1])
+		if isSlice(a) && isSlice(b) && types.Identical(a.Underlying(), b.Underlying()) {
+			if types.Identical(elementOf(a), types.Typ[types.Byte]) {
+				e.decline("the order of bytes is their meaning")
+			}
+			return elementOf(a)
+		}
+	}
+	e.decline(reasonNotSlices)
+	return nil
+}
+
+func (e *editor) useElementsMatch(call *ast.CallExpr, formatted bool) {
+	operands := call.Args
+	if sel, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); !ok || e.info.Selections[sel] == nil || e.info.Selections[sel].Kind() == types.MethodExpr {
+		operands = operands[1:] // t
+	}
+	e.comparedElement(operands)
+	if formatted {
+		e.renameCallee(call, "ElementsMatchf")
+	} else {
+		e.renameCallee(call, "ElementsMatch")
+	}
+}
+
+// useConsistOf edits Expect(x).To(Equal(y)).
+func (e *editor) useConsistOf(call *ast.CallExpr) {
+	matcher := e.callTo(call.Args[0], gomegaPath, "Equal")
+	if matcher == nil {
+		e.decline("the matcher is not a plain Equal")
+		return
+	}
+	actual := e.gomegaActual(call)
+	if actual == nil {
+		e.decline(reasonNotSlices)
+		return
+	}
+	// ConsistOf treats an element that is nil or a matcher in its own way.
+	if elem := e.comparedElement([]ast.Expr{actual, matcher.Args[0]}); elem != nil && types.IsInterface(elem) {
+		e.decline("the elements are interface values")
+	}
+	e.renameCallee(matcher, "ConsistOf")
+}
+
+// gomegaActual returns the x of Expect(x).WithOffset(1).To(...), or nil.
+func (e *editor) gomegaActual(call *ast.CallExpr) ast.Expr {
+	subject, ok := ast.Unparen(e.receiver(call)).(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
+	switch _, name := e.callee(subject); {
+	case (name == "Expect" || name == "Ω") && len(subject.Args) > 0:
+		return subject.Args[0]
+	case name == "ExpectWithOffset" && len(subject.Args) > 1:
+		return subject.Args[1]
+	case name == "WithOffset":
+		return e.gomegaActual(subject)
+	}
+	return nil
+}
+
+// demandsEquality reports whether the test is sure to fail when a cmp.Diff
+// or cmp.Equal finds a difference, rather than when it finds none.
+func (e *editor) demandsEquality(call *ast.CallExpr, isDiff bool) bool {
+	var result ast.Expr = call
+	if assign, ok := e.parent[call].(*ast.AssignStmt); ok && len(assign.Lhs) == 1 {
+		// diff := cmp.Diff(want, got); diff != ""
+		uses := e.uses(e.decl, e.variable(assign.Lhs[0]))
+		i := slices.IndexFunc(uses, func(id *ast.Ident) bool { return id.Pos() > call.Pos() })
+		if i < 0 {
+			return false
+		}
+		result = uses[i]
+	}
+	var differs ast.Expr
+	switch p := e.parent[result].(type) {
+	case *ast.CallExpr:
+		_, name := e.callee(p)
+		return slices.Contains([]string{"Assert", "Check", "Empty", "Emptyf", "True", "Truef"}, name) && isDiff == strings.HasPrefix(name, "Empty")
+	case *ast.UnaryExpr:
+		differs = p
+	case *ast.BinaryExpr:
+		if isDiff && p.Op == token.NEQ && (e.isZero(p.X) || e.isZero(p.Y)) {
+			differs = p
+		}
+	}
+	for {
+		op, ok := e.parent[differs].(*ast.BinaryExpr)
+		if !ok || op.Op != token.LOR && op.Op != token.LAND {
+			break
+		}
+		differs = op
+	}
+	check, ok := e.parent[differs].(*ast.IfStmt)
+	return ok && contains(check.Body, func(call *ast.CallExpr) bool {
+		return e.callTo(call, "testing", "Error", "Errorf", "Fail", "FailNow", "Fatal", "Fatalf") != nil
+	})
+}
+
+// useSortSlices adds an option to a call whose operands are x, y and go-cmp options.
+func (e *editor) useSortSlices(call *ast.CallExpr, operands []ast.Expr) {
+	elem := e.comparedElement(operands)
+	if elem == nil {
+		return
+	}
+	if !isOrdered(elem) {
+		e.decline(errUnorderedElements.Error())
+	}
+	// go-cmp panics if two options apply to one value.
+	if slices.ContainsFunc(operands[2:], func(x ast.Expr) bool { return e.callTo(x, cmpoptsPath, "EquateEmpty") == nil }) {
+		e.decline("sorting could clash with the other options")
+	}
+	if !e.hasCmpopts(call) {
+		e.decline("package cmpopts may not be available")
+	}
+	e.needBuiltins(call.Pos(), "bool")
+	option := fmt.Sprintf("%s(func(a, b %s) bool { return a < b })", e.use(cmpoptsPath, "SortSlices", call.Pos()), e.typeText(elem, call.Pos()))
+	e.insert(e.end(operands[len(operands)-1]), ", "+option)
+}
+
+// cachedCmp matches a file of go-cmp in the module cache, which holds whole modules.
+// Before v0.5.5, cmpopts needed another module that go.sum might not list.
+var cachedCmp = lazyregexp.New(`/github\.com/google/go-cmp@v(0\.5\.[5-9]|0\.[6-9]|0\.\d\d|[1-9])`)
+
+// hasCmpopts reports whether cmpopts is sure to build, given a call that takes
+// go-cmp options. A vendor directory has only the packages that are in use.
+func (e *editor) hasCmpopts(call *ast.CallExpr) bool {
+	imports := func(pkgPath string) bool {
+		return slices.ContainsFunc(e.pass.Pkg.Imports(), func(pkg *types.Package) bool { return pkg.Path() == pkgPath })
+	}
+	if imports(cmpoptsPath) {
+		return true
+	}
+	// Only since Go 1.17 does go.mod list the modules that are needed indirectly.
+	sig, ok := e.info.TypeOf(call.Fun).(*types.Signature)
+	if !ok || !sig.Variadic() || !imports(cmpPath) && !e.goAtLeast("go1.17") {
+		return false
+	}
+	option, ok := types.Unalias(elementOf(sig.Params().At(sig.Params().Len() - 1).Type())).(*types.Named)
+	if !ok {
+		return false
+	}
+	// With -trimpath, a vendored file has a name like a cached one, but a relative one.
+	filename := e.pass.Fset.Position(option.Obj().Pos()).Filename
+	return filepath.IsAbs(filename) && cachedCmp().MatchString(filepath.ToSlash(filename))
+}

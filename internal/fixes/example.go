@@ -1,0 +1,64 @@
+package fixes
+
+import (
+	"errors"
+	"go/ast"
+	"go/constant"
+	"go/doc"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
+)
+
+var outputWord = lazyregexp.New(`(?i)output:`)
+
+// UnorderedOutput lets the lines of an example's output come in any order.
+func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.SuggestedFix, error) {
+	e, err := newEditor(pass, example)
+	if err != nil {
+		return nil, err
+	}
+	// go/doc decides what "go test" compares. It gets a file of its own because it may trim declarations.
+	body := &ast.BlockStmt{}
+	if example.Body != nil {
+		body.Lbrace, body.Rbrace = example.Body.Lbrace, example.Body.Rbrace
+	}
+	stub := &ast.FuncDecl{Recv: example.Recv, Name: example.Name, Type: example.Type, Body: body}
+	parsed := doc.Examples(&ast.File{Name: e.file.Name, Decls: []ast.Decl{stub}, Comments: e.file.Comments})
+	switch {
+	case len(parsed) != 1 || parsed[0].Output == "" || parsed[0].Unordered:
+		return nil, errors.New("the function is not an example with ordered output")
+	case !strings.Contains(strings.TrimSpace(parsed[0].Output), "\n") || contains(example.Body, e.printsOrderWithinLine):
+		return nil, errors.New("the order may show within a line")
+	}
+	for _, group := range slices.Backward(e.file.Comments) {
+		if within(group.Pos(), example.Body) {
+			start := e.offset(group.Pos())
+			word := outputWord().FindIndex(e.src[start:])
+			e.splice(start+word[0], start+word[1], "Unordered output:")
+			break
+		}
+	}
+	return e.suggest("Accept the lines in any order", e.edits), nil
+}
+
+// printsOrderWithinLine reports whether call prints a whole slice, or a part of a line in a loop.
+func (e *editor) printsOrderWithinLine(call *ast.CallExpr) bool {
+	hasNewline := func(x ast.Expr) bool {
+		value := e.info.Types[x].Value
+		return value != nil && value.Kind() == constant.String && strings.Contains(constant.StringVal(value), "\n")
+	}
+	if e.callTo(call, "fmt", "Print", "Printf", "Println") == nil {
+		return false
+	}
+	if _, outer := e.following(call); isLoop(outer) {
+		return e.callTo(call, "fmt", "Println") == nil && !slices.ContainsFunc(call.Args, hasNewline)
+	}
+	return slices.ContainsFunc(call.Args, func(x ast.Expr) bool {
+		join := e.callTo(x, "strings", "Join")
+		return isSlice(e.info.TypeOf(x)) || join != nil && !hasNewline(join.Args[len(join.Args)-1])
+	})
+}

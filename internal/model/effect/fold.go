@@ -1,0 +1,147 @@
+package effect
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// A Fold says how a stored value relates to the one that it replaces.
+type Fold int
+
+// The folds.
+const (
+	Replace  Fold = iota // x = v
+	Constant             // x = true
+	Append               // x = append(x, v)
+	Concat               // x += text, or w.Write(text)
+	Sum                  // x += n, x ^= n and the like, on integers
+	FloatSum             // x += f, which rounds differently in each order
+	Extremum             // x = max(x, v)
+	Rewrite              // x = strings.ReplaceAll(x, from, to); Value is from
+)
+
+// Update describes storing value in a variable whose previous values isOld
+// recognises. The result has no Target.
+func Update(f *program.Func, value ssa.Value, isOld func(ssa.Value) bool) Effect {
+	if c, ok := f.Source(value).(*ssa.Const); ok {
+		literal := c.Name()
+		if text, ok := program.String(c); ok {
+			literal = strconv.Quote(text) // Name cuts a long string short
+		}
+		return Effect{Action: Action{Fold: Constant, Literal: literal}, Value: value}
+	}
+	if e, ok := fold(f, value, isOld, 0); ok {
+		return e
+	}
+	return Effect{Value: value, Inputs: []ssa.Value{value}}
+}
+
+// fold matches an expression that extends the old value, in one step or
+// several: x = x + key + "=" + value.
+func fold(f *program.Func, value ssa.Value, isOld func(ssa.Value) bool, depth int) (Effect, bool) {
+	const maxDepth = 16
+	action, operands, candidates := operation(f, value)
+	for i, operand := range operands[:candidates] {
+		e := Effect{Action: action, Inputs: slices.Delete(slices.Clone(operands), i, i+1)}
+		if len(e.Inputs) > 0 {
+			e.Value = e.Inputs[0]
+		}
+		if isOld(operand) {
+			return e, true
+		}
+		if depth < maxDepth {
+			if inner, ok := fold(f, operand, isOld, depth+1); ok && inner.Action == action {
+				e.Inputs = append(e.Inputs, inner.Inputs...)
+				return e, true
+			}
+		}
+	}
+	return Effect{}, false
+}
+
+// operation returns the fold that computes v, and its operands, of which the
+// first candidates may be the old value.
+func operation(f *program.Func, v ssa.Value) (action Action, operands []ssa.Value, candidates int) {
+	switch v := v.(type) {
+	case *ssa.BinOp:
+		return arithmetic(v)
+	case *ssa.ChangeType:
+		return operation(f, v.X)
+	case *ssa.MakeInterface:
+		return operation(f, v.X)
+	case *ssa.Call:
+		return callOperation(f, f.Call(v))
+	}
+	return Action{}, nil, 0
+}
+
+func arithmetic(v *ssa.BinOp) (action Action, operands []ssa.Value, candidates int) {
+	operands, candidates = []ssa.Value{v.X, v.Y}, 2
+	operator := v.Op
+	switch operator {
+	case token.ADD, token.MUL, token.XOR, token.OR, token.AND:
+	case token.SUB:
+		operator, candidates = token.ADD, 1
+	case token.AND_NOT:
+		operator, candidates = token.AND, 1
+	default:
+		return Action{}, nil, 0
+	}
+	switch {
+	case program.IsBasic(v.Type(), types.IsString):
+		action = Action{Fold: Concat}
+	case program.IsBasic(v.Type(), types.IsFloat|types.IsComplex):
+		action = Action{Fold: FloatSum}
+	default:
+		action = Action{Fold: Sum, Operator: operator}
+	}
+	return action, operands, candidates
+}
+
+func callOperation(f *program.Func, call *program.Call) (action Action, operands []ssa.Value, candidates int) {
+	result := call.Instr.Value().Type()
+	switch {
+	case call.Builtin == "max" || call.Name == "math.Max":
+		return Action{Fold: Extremum, Operator: token.GTR}, call.Args, len(call.Args)
+	case call.Builtin == "min" || call.Name == "math.Min":
+		return Action{Fold: Extremum, Operator: token.LSS}, call.Args, len(call.Args)
+	case call.Builtin == "append" || call.Callee != nil && strings.HasPrefix(strings.ToLower(call.Callee.Name()), "append") &&
+		!known.SoundsLikeSort(call.Callee):
+		action.Fold = Concat
+		if program.IsList(result) {
+			action.Fold = Append
+		}
+		return action, call.Args, len(call.Args)
+	case known.Renders(call.Name):
+		for _, arg := range call.Args {
+			operands = append(operands, f.Spread(arg)...)
+		}
+		for i, operand := range operands {
+			operands[i] = unboxed(operand)
+		}
+		return Action{Fold: Concat}, operands, len(operands)
+	}
+	if pattern, ok := known.Replacements[call.Name]; ok {
+		// The text and the pattern are arguments 0 and 1, in either order.
+		return Action{Fold: Rewrite}, append([]ssa.Value{call.Args[1-pattern], call.Args[pattern]}, call.Args[2:]...), 1
+	}
+	return Action{}, nil, 0
+}
+
+func unboxed(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.MakeInterface:
+		return v.X
+	case *ssa.ChangeInterface:
+		return v.X
+	}
+	return v
+}

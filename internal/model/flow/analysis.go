@@ -1,0 +1,322 @@
+package flow
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// These limits keep summaries small, and stop one loop from drawing in every
+// function that can reach it. Order that passes one counts as escaped.
+const (
+	maxCalls      = 5 // between a source and the function that uses it
+	maxStateCalls = 2 // likewise, for an unknown choice, or order that is left in an argument
+	maxOrigins    = 6 // of one function
+	maxOutputs    = 4 // of one origin
+	maxPathSteps  = 7
+	maxQueries    = 16 // different marks that one function is asked about
+	// An unknown choice matters only to tests, so outside them it is followed
+	// only through wrappers and getters of up to this many syntax nodes.
+	maxWrapperNodes = 400
+)
+
+// Imports tells how order flows through other packages' functions.
+type Imports interface {
+	Flows(*types.Func) Summary
+}
+
+// An Analysis traces the sources of one package, on demand.
+type Analysis struct {
+	prog    *program.Program
+	effects *effect.Analysis
+	loops   *loop.Analysis
+	imports Imports
+
+	results map[*program.Decl]*result
+	active  []*program.Decl // those being traced, callers first
+	queries map[query]*Flow
+	reads   map[fieldRead]bool
+	asked   map[*ssa.Function]int
+	passes  map[*program.Decl][]Pass
+	called  map[*types.Func]bool // the functions whose origins a caller has taken up
+	left    []place.Path         // the result of leftFields
+}
+
+type result struct {
+	traces  []*Trace
+	origins []Origin
+	done    bool
+	// early holds the functions that were traced while this one, which they
+	// call, was unfinished. They are traced again, once.
+	early []*program.Decl
+	stale bool
+	final bool
+}
+
+// NewAnalysis returns an analysis of prog.
+func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *loop.Analysis, imports Imports) *Analysis {
+	return &Analysis{
+		prog:    prog,
+		effects: effects,
+		loops:   loops,
+		imports: imports,
+		results: map[*program.Decl]*result{},
+		queries: map[query]*Flow{},
+		reads:   map[fieldRead]bool{},
+		asked:   map[*ssa.Function]int{},
+		passes:  map[*program.Decl][]Pass{},
+		called:  map[*types.Func]bool{},
+	}
+}
+
+// Traces returns the traces of every declaration in the package.
+func (a *Analysis) Traces() []*Trace {
+	var traces []*Trace
+	for _, d := range a.prog.Decls {
+		a.resultOf(d)
+	}
+	for _, d := range a.prog.Decls {
+		for _, t := range a.resultOf(d).traces {
+			if !t.Escape.IsValid() && t.leavesOrder() && !a.callersAreKnown(t) {
+				t.Escape = namePos(d)
+			}
+			traces = append(traces, t)
+		}
+	}
+	return traces
+}
+
+// callersAreKnown reports whether all who get the outputs of t trace on from them.
+func (a *Analysis) callersAreKnown(t *Trace) bool {
+	fn := t.Func.Decl.Object
+	if fn == nil || !fn.Exported() {
+		return a.called[fn]
+	}
+	// A function that does nothing but list the map that it is given is like
+	// maps.Keys: any caller knows, and answers for what it does with the list.
+	l := t.Source.Loop
+	if l == nil || t.From != nil || fn.Signature().Recv() != nil || len(t.Func.Top.Params) != 1 || l.Map != t.Func.Place(t.Func.Top.Params[0]) {
+		return false
+	}
+	return t.Source.ListsEachOnce() && !slices.ContainsFunc(l.Listings(), func(listing loop.Listing) bool {
+		return !l.IsKey(listing.Element) && !l.IsValue(listing.Element)
+	})
+}
+
+func namePos(d *program.Decl) token.Pos {
+	if d.Object != nil {
+		return d.Object.Pos()
+	}
+	return d.Syntax.Pos()
+}
+
+func (t *Trace) leavesOrder() bool {
+	return slices.ContainsFunc(t.Outputs, func(o Output) bool { return o.Mark.State.IsOrder() })
+}
+
+func (a *Analysis) origins(fn *types.Func) []Origin {
+	if d := a.prog.Decl(fn); d != nil {
+		return a.resultOf(d).origins
+	}
+	return a.imports.Flows(fn).Origins
+}
+
+func (a *Analysis) resultOf(d *program.Decl) *result {
+	r := a.results[d]
+	if r != nil && !r.stale {
+		if !r.done && len(r.early) < len(a.prog.Decls) {
+			r.early = append(r.early, a.active[slices.Index(a.active, d)+1:]...)
+		}
+		return r
+	}
+	r = &result{final: r != nil}
+	a.results[d], a.active = r, append(a.active, d)
+	if a.hasSource(d) && d.Func() != nil {
+		r.traces = a.traceDecl(d.Func())
+		r.origins = originsOf(r.traces)
+	}
+	r.done, a.active = true, a.active[:len(a.active)-1]
+	for _, caller := range r.early {
+		if early := a.results[caller]; len(r.origins) > 0 && !early.final {
+			early.stale = true
+		}
+	}
+	r.early = nil
+	return r
+}
+
+// hasSource reports, without building d, whether order can come into it.
+func (a *Analysis) hasSource(d *program.Decl) bool {
+	return a.loops.MayLoop(d) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+		if _, ok := known.ListingOf(callee.Func, callee.Name); ok {
+			return true
+		}
+		return !isSummarisedByRow(callee.Func, callee.Name) &&
+			slices.ContainsFunc(a.origins(callee.Func), func(o Origin) bool { return follows(d, o) })
+	})
+}
+
+// isSummarisedByRow reports whether package known has the last word on fn.
+// Encoders, for one, list maps and then sort them in ways that cannot be read.
+func isSummarisedByRow(fn *types.Func, name string) bool {
+	_, writes := known.WritesTo(fn, name)
+	_, sink := known.SinkOf(fn, name)
+	return writes || sink || known.Renders(name) || known.Prints[name] || known.IsCopy(fn, name) ||
+		known.IsLog(fn) || known.InAssertionLibrary(fn)
+}
+
+func follows(d *program.Decl, o Origin) bool {
+	return o.Source.Cause == Lists || d.InTest || d.Outline().Nodes <= maxWrapperNodes
+}
+
+func (a *Analysis) traceDecl(f *program.Func) []*Trace {
+	var traces []*Trace
+	run := func(t *Trace, start ssa.Instruction, plant func(*tracer)) {
+		tr := a.newTracer(f, f.Top)
+		tr.start = start
+		plant(tr)
+		t.Func, t.Flow = f, *tr.run()
+		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
+		for i, s := range t.Sinks {
+			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || tr.doubts(t.Source, s)
+			// A later loop that may add to the list may also not run, which leaves both marks.
+			t.Sinks[i].Mark.Mixed = slices.ContainsFunc(t.Sinks, func(other Sink) bool { return other.Pos == s.Pos && other.Mark.Mixed })
+		}
+		if len(t.Outputs) > 0 || len(t.Sinks) > 0 || t.Escapes {
+			traces = append(traces, t)
+		}
+	}
+	for _, l := range a.loops.Loops(f.Decl) {
+		for _, s := range loopSources(l) {
+			run(&Trace{Source: s.source}, l.Start(), s.plant)
+		}
+	}
+	for instr := range f.Instructions() {
+		instr, ok := instr.(*ssa.Call)
+		if !ok || f.Call(instr).Callee == nil {
+			continue
+		}
+		call := f.Call(instr)
+		if row, ok := known.ListingOf(call.Callee, call.Name); ok {
+			if s, ok := listingSource(f, call, row); ok && !a.isRangedOver(f, s.source.Call) {
+				run(&Trace{Source: s.source}, instr, s.plant)
+			}
+			continue
+		}
+		if isSummarisedByRow(call.Callee, call.Name) {
+			continue
+		}
+		a.called[call.Callee] = a.called[call.Callee] || call.Callee != f.Decl.Object
+		for _, o := range a.origins(call.Callee) {
+			if !follows(f.Decl, o) {
+				continue
+			}
+			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, calls: o.Calls + 1}
+			if a.prog.Decl(call.Callee) == nil {
+				t.Entry = f.Syntax(call)
+			}
+			run(t, instr, func(tr *tracer) { tr.applyOutputs(call, o.Outputs, place.Place{}) })
+		}
+	}
+	return traces
+}
+
+// isRangedOver reports whether listing is part of a map loop, which is the source then.
+func (a *Analysis) isRangedOver(f *program.Func, listing *ast.CallExpr) bool {
+	return slices.ContainsFunc(a.loops.Loops(f.Decl), func(l *loop.Loop) bool {
+		return l.Snapshot != nil && program.Encloses(l.Snapshot, listing.Pos())
+	})
+}
+
+// originsOf turns what leaves a function into its origins, order before choice.
+func originsOf(traces []*Trace) []Origin {
+	var origins []Origin
+	for _, t := range slices.SortedStableFunc(slices.Values(traces), func(a, b *Trace) int { return int(a.Source.Cause - b.Source.Cause) }) {
+		outputs := slices.DeleteFunc(slices.Clone(t.Outputs), func(o Output) bool { return !t.isWorthPassingOn(o) })
+		outputs = outputs[:min(len(outputs), maxOutputs)]
+		switch {
+		case slices.ContainsFunc(origins, func(o Origin) bool { return o.Source == t.Source && slices.Equal(o.Outputs, outputs) }):
+		case len(outputs) > 0 && len(origins) < maxOrigins:
+			origins = append(origins, Origin{Source: t.Source, Outputs: outputs, Calls: t.calls, Entry: t.Entry, TiedSort: t.TiedSort})
+		default:
+			outputs = nil
+		}
+		if len(outputs) < len(t.Outputs) && t.leavesOrder() {
+			t.Escape = cmp.Or(t.Escape, namePos(t.Func.Decl))
+		}
+	}
+	return origins
+}
+
+// isWorthPassingOn reports whether callers should trace on from o. A doubtful
+// mark could only ever give them the strict finding that its escape gives here.
+func (t *Trace) isWorthPassingOn(o Output) bool {
+	if o.At.Kind == place.Result && t.Source.Cause == Lists || t.Source.Cause == Sweeps {
+		return !o.Mark.Doubtful && t.calls < maxCalls
+	}
+	// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
+	return !o.Mark.Doubtful && t.calls < maxStateCalls && (t.Source.Cause != Evicts || t.calls == 0)
+}
+
+// A query asks what a body does with a mark on one of its parameters.
+type query struct {
+	body  *ssa.Function
+	param int
+	path  place.Path
+	mark  Mark
+}
+
+func (a *Analysis) answer(f *program.Func, q query) *Flow {
+	flow, ok := a.queries[q]
+	if !ok {
+		if a.asked[q.body]++; a.asked[q.body] > maxQueries {
+			return &Flow{Escapes: true}
+		}
+		a.queries[q] = new(Flow) // for recursive calls
+		t := a.newTracer(f, q.body)
+		t.given = f.Place(q.body.Params[q.param]).Join(q.path)
+		t.add(t.given, q.mark, nil)
+		flow = t.run()
+		if len(flow.Outputs) > maxOutputs {
+			flow.Outputs, flow.Escapes = flow.Outputs[:maxOutputs], true
+		}
+		a.queries[q] = flow
+	}
+	return flow
+}
+
+type fieldRead struct {
+	decl   *program.Decl
+	field  string
+	height int
+}
+
+// mayRead reports, without building d, whether it or a function up to height
+// calls below it mentions the field, or hands something to a sink or an encoder.
+// An object with order somewhere in it is passed to many functions that do not.
+func (a *Analysis) mayRead(d *program.Decl, field string, height int) bool {
+	key := fieldRead{d, field, height}
+	may, ok := a.reads[key]
+	if !ok {
+		may = d.Outline().HasField(field) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+			if local := a.prog.Decl(callee.Func); local != nil {
+				return height > 0 && a.mayRead(local, field, height-1)
+			}
+			_, sink := known.SinkOf(callee.Func, callee.Name)
+			return sink || isEncoder(callee) || d.InTest && known.InAssertionLibrary(callee.Func) ||
+				slices.ContainsFunc(a.imports.Flows(callee.Func).Passes, Pass.hasSink)
+		})
+		a.reads[key] = may
+	}
+	return may
+}

@@ -1,0 +1,181 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// call handles a marked argument, or a marked iterator that is being run.
+func (t *tracer) call(call *program.Call, c carrier) {
+	if !slices.Contains(call.Args, c.Operand) && c.mark.State == List && c.path == "" {
+		if l := t.loops.OverIterator(t.f, call); l != nil {
+			t.loopInOrder(l, c.mark)
+		} else if len(call.Args) != 1 || t.f.Closure(call.Args[0]) == nil {
+			t.escapes(c.mark, call.Instr.Pos())
+		}
+	}
+	for i, arg := range call.Args {
+		t.requests = t.requests || arg == c.Operand && i > 0 && call.Builtin == "" && c.mark.State == List && c.path != ""
+		switch {
+		case arg != c.Operand:
+		case call.Builtin != "":
+			t.builtin(call, i, c)
+		case call.Callee != nil && t.knownCall(call, i, c):
+		case call.Closure != nil:
+			param := call.Closure.Params[i]
+			t.add(t.f.Place(param).Join(c.path), c.mark, call.Closure.Blocks[0].Instrs[0])
+			t.firstUse(param, c)
+		case call.Literal != nil || t.prog.Decl(call.Callee) != nil:
+			t.localCall(call, i, c)
+		default:
+			t.importedCall(call, i, c)
+		}
+	}
+}
+
+// firstUse visits a closure's first instruction, which a seed there starts after.
+func (t *tracer) firstUse(param *ssa.Parameter, c carrier) {
+	for _, use := range t.f.Uses(param) {
+		if use.Instr == param.Parent().Blocks[0].Instrs[0] && use.Instr != c.Instr {
+			t.visit(use, t.f.Place(param).Join(c.path), c.mark)
+		}
+	}
+}
+
+func (t *tracer) localCall(call *program.Call, arg int, c carrier) {
+	if d := t.prog.Decl(call.Callee); d != nil && !t.isWorthEntering(d, c) {
+		t.escapes(c.mark, call.Instr.Pos())
+		return
+	}
+	callee, body := t.f.Body(call)
+	if body == nil || arg >= len(body.Params) {
+		t.escapes(c.mark, call.Instr.Pos())
+		return
+	}
+	if call.Callee != nil && known.SoundsLikeSort(call.Callee) {
+		c.mark.Doubtful = true
+	}
+	t.applyFlow(call, t.answer(callee, query{body, arg, c.path, c.mark}), c)
+}
+
+// isWorthEntering reports whether d, which c is passed to, is likely to show
+// something for the cost of building it.
+func (t *tracer) isWorthEntering(d *program.Decl, c carrier) bool {
+	const (
+		maxConstructorNodes = 80
+		maxHeight           = 2
+	)
+	nodes := d.Outline().Nodes
+	if !c.mark.State.IsOrder() && !d.InTest && (!t.f.Decl.InTest && t.given.Root == nil || nodes > maxWrapperNodes) {
+		return false
+	}
+	field := ""
+	for step := range c.path.Steps() {
+		field = cmp.Or(step.FieldName(), field)
+	}
+	switch {
+	case field == "" || place.Field(field) == inside:
+		return true
+	case c.mark.Doubtful:
+		return false
+	}
+	return nodes <= maxConstructorNodes || t.mayRead(d, field, maxHeight)
+}
+
+func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
+	t.requests = t.requests || c.mark.State == List && !call.ForEffect()
+	if call.Callee == nil {
+		if !slices.ContainsFunc(t.effects.Of(t.f, call.Instr), func(e effect.Effect) bool { return e.Op == effect.Log }) {
+			t.escapes(c.mark, call.Instr.Pos())
+		}
+		return
+	}
+	sorts := slices.ContainsFunc(t.effects.Of(t.f, call.Instr), func(e effect.Effect) bool { return e.Op == effect.Sort })
+	c.mark.Doubtful = c.mark.Doubtful || sorts || known.SoundsLikeSort(call.Callee)
+	if flow, ok := t.imports.Flows(call.Callee).flowOf(arg, c.path, c.mark); ok {
+		t.applyFlow(call, flow, c)
+		return
+	}
+	results := call.Instr.Common().Signature().Results()
+	givesText := results.Len() == 1 && program.IsText(results.At(0).Type())
+	switch {
+	case c.path != "":
+		t.escapes(c.mark, call.Instr.Pos())
+	case c.mark.State == Text && givesText && !program.IsError(c.Operand.Type()):
+		// Trimming, quoting and encoding all keep the parts in their order.
+		c.mark.Lines = false
+		t.mark(call.Result(0), "", c.mark)
+	case c.mark.State == Element && len(call.Args) == 1 && c.mark.Part.Len() < maxPathSteps:
+		c.mark.Part += place.Field(call.Callee.Name())
+		t.mark(call.Result(0), "", c.mark)
+	case c.mark.State == Pick && len(call.Args) == 1:
+		t.mark(call.Result(0), "", c.mark)
+	case c.mark.State == Partial && arg == 0:
+		t.viewOfSet(call, c.mark)
+	default:
+		t.escapes(c.mark, call.Instr.Pos())
+	}
+}
+
+// viewOfSet handles s.Len(), s.Has(k) and s.List() on a set of another package.
+func (t *tracer) viewOfSet(call *program.Call, mark Mark) {
+	result := call.Result(0)
+	switch {
+	case result == nil || mark.View != Whole:
+		return
+	case program.IsBool(result.Type()) && known.IsMembership(call.Callee, call.Name), known.MapLookups[call.Name]:
+		mark.View = Presence
+		result = cmp.Or(call.Result(1), result)
+	case len(call.Args) > 1:
+		return
+	case program.IsInteger(result.Type()):
+		mark.View = Length
+	case !program.IsList(result.Type()) && !program.IsMap(result.Type()):
+		return
+	}
+	t.mark(result, "", mark)
+}
+
+// applyFlow brings what a callee does with a marked argument back to the call.
+func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
+	t.applyOutputs(call, flow.Outputs, t.f.Place(c.Operand).Join(c.path))
+	if flow.Escapes {
+		t.escapes(c.mark, call.Instr.Pos())
+	}
+	t.flow.tiedSort = cmp.Or(flow.tiedSort, t.flow.tiedSort)
+	for _, s := range flow.Sinks {
+		if s.Assertion == nil || t.f.Decl.InTest && t.liftAssertion(call, &s) {
+			s.Inner = cmp.Or(s.Inner, s.Pos)
+			s.Pos, s.End = t.extent(call.Instr)
+			s.via = call.Callee
+		}
+		if s.Kind == known.Comparison && t.f.Decl.InTest {
+			t.asHelperAssertion(call, c, &s)
+		}
+		s.depth++
+		s.Mark.Doubtful = s.Mark.Doubtful || t.doubtsInCallee(call, c, s)
+		t.record(s)
+	}
+}
+
+// applyOutputs marks what a callee leaves behind, except at the place that
+// was marked already.
+func (t *tracer) applyOutputs(call *program.Call, outputs []Output, already place.Place) {
+	for _, o := range outputs {
+		at := t.f.Actual(call, o.At)
+		switch {
+		case at.Root == nil || at == already:
+		case o.At.Kind == place.Result:
+			t.mark(call.Result(o.At.Index), o.At.Path, o.Mark)
+		default:
+			t.add(at, o.Mark, call.Instr)
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package flow
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// index handles list[index].
+func (t *tracer) index(element *ssa.IndexAddr, list, index ssa.Value, c carrier) {
+	if list != c.Operand || c.path != "" || c.mark.State != List || isOnlyStoredTo(element) {
+		return
+	}
+	l := t.loops.OverList(t.f, list, index)
+	switch _, constant := program.Int(index); {
+	case l != nil:
+		t.loopInOrder(l, c.mark)
+		for _, other := range t.pairedWith(t.f.Place(list), index) {
+			t.pairings = append(t.pairings, pairing{element, other, c.mark})
+		}
+	case constant:
+		t.sink(known.Index, element, "", c.mark)
+	default:
+		t.escapes(c.mark, element.Pos())
+	}
+}
+
+func isOnlyStoredTo(addr ssa.Value) bool {
+	return !slices.ContainsFunc(*addr.Referrers(), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.Store:
+			return user.Addr != addr
+		case *ssa.FieldAddr:
+			return !isOnlyStoredTo(user)
+		}
+		return true
+	})
+}
+
+// loopInOrder treats a loop over a marked list as the map loop that it amounts to.
+func (t *tracer) loopInOrder(l *loop.Loop, mark Mark) {
+	for _, listing := range l.Listings() {
+		derived := Mark{Caveats: mark.union(Caveats{Mixed: listing.Spreads})}
+		if path, ok := l.ValuePath(listing.Element); ok && mark.HasKey {
+			derived.Key, derived.HasKey = path+mark.Key, true
+		}
+		t.plantListing(l, listing, derived)
+	}
+	if slices.ContainsFunc(l.Exits, (*loop.Exit).OrderMatters) ||
+		slices.ContainsFunc(l.Effects, func(e *loop.Effect) bool { return e.Conflict() != loop.Commutes }) {
+		t.escapes(mark, l.Pos())
+	}
+}
+
+// A pairing is a read of a marked list and of another list at the same position.
+type pairing struct {
+	element *ssa.IndexAddr
+	other   place.Place
+	mark    Mark
+}
+
+// pairedWith returns the other lists that are read at index.
+func (t *tracer) pairedWith(list place.Place, index ssa.Value) []place.Place {
+	var others []place.Place
+	for _, use := range t.f.Uses(t.f.Place(index).Root) {
+		element, ok := use.Instr.(*ssa.IndexAddr)
+		if !ok || element.Index != use.Operand || isOnlyStoredTo(element) {
+			continue
+		}
+		other := t.f.Place(element.X)
+		// A list that was made to fit is being filled, not matched.
+		if _, made := other.Root.(*ssa.MakeSlice); other != list && !made {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// finishPairings records the pairings whose other list is not in the same order.
+func (t *tracer) finishPairings() {
+	if len(t.pairings) == 0 {
+		return
+	}
+	marked := map[place.Place]bool{}
+	for s := range t.seen {
+		marked[s.at] = true
+	}
+	for _, p := range t.pairings {
+		if marked[place.Place{Root: p.other.Root, Path: p.other.Path.General()}] {
+			continue
+		}
+		// Unless the other list is stored state, the caller or a callee may have put it in step.
+		_, global := p.other.Root.(*ssa.Global)
+		_, given := p.other.Root.(*ssa.Parameter)
+		p.mark.Doubtful = p.mark.Doubtful || !global && (!given || p.other.Path == "")
+		t.sink(known.Pairing, p.element, "", p.mark)
+	}
+}
+
+// isPositional reports whether part picks an element of list by a constant, or
+// by an index that also picks from another list.
+func (t *tracer) isPositional(list place.Place, part place.Path) bool {
+	step, _ := part.First()
+	indexes := t.f.Indexes(step)
+	if len(indexes) == 0 {
+		return step.IsIndex() && step.IsDefinite()
+	}
+	return slices.ContainsFunc(t.pairedWith(list, indexes[0]), func(other place.Place) bool { return !list.Holds(other) })
+}
+
+// slice handles list[low:high].
+func (t *tracer) slice(cut *ssa.Slice, c carrier) {
+	if cut.X != c.Operand || c.path != "" || c.mark.State != List || program.IsInt(cut.High, 0) {
+		return
+	}
+	high := cut.High
+	if measured := t.f.LenOperand(high); measured != nil && t.f.Place(measured) == t.f.Place(cut.X) {
+		high = nil
+	}
+	if high == nil && (cut.Low == nil || program.IsInt(cut.Low, 0)) {
+		return
+	}
+	// Queues, batches and compaction cut a list again and again, and in the end
+	// get through all of it.
+	if t.f.After(cut).Has(cut) || isCounted(high, 0) || isCounted(cut.Low, 0) {
+		if cut.Low != nil || !isCounted(high, 0) {
+			t.escapes(c.mark, cut.Pos())
+		}
+		return
+	}
+	c.mark.Doubtful = c.mark.Doubtful || high == nil || !t.isPage(cut)
+	t.sink(known.Window, cut, "", c.mark)
+}
+
+// isPage matches list[offset:end], where the list is made anew for each request.
+// Taking any n elements, the best n, or one batch after another is an idiom, but
+// a page has to fit those before it.
+func (t *tracer) isPage(cut *ssa.Slice) bool {
+	list := t.f.Place(cut.X)
+	_, given := list.Root.(*ssa.Parameter)
+	return (!given || list.Path == "") && t.isOffset(cut.Low, 0)
+}
+
+// isOffset reports whether v is computed from a parameter or field that is named for paging.
+func (t *tracer) isOffset(v ssa.Value, depth int) bool {
+	const maxDepth = 5
+	if v == nil || depth > maxDepth {
+		return false
+	}
+	if at := t.f.Place(v); known.IsOffset(at.Path.Last().FieldName()) {
+		return true
+	}
+	var inputs []ssa.Value
+	switch v := t.f.Source(v).(type) {
+	case *ssa.Parameter:
+		return v.Parent() == t.f.Top && known.IsOffset(v.Name())
+	case *ssa.Phi:
+		if known.IsOffset(v.Comment) {
+			return true
+		}
+		inputs = v.Edges
+	case *ssa.BinOp:
+		inputs = []ssa.Value{v.X, v.Y}
+	case *ssa.Convert:
+		inputs = []ssa.Value{v.X}
+	case *ssa.Call:
+		inputs = v.Call.Args
+	}
+	return slices.ContainsFunc(inputs, func(input ssa.Value) bool { return t.isOffset(input, depth+1) })
+}
+
+// isCounted reports whether v is made from a variable that a loop steps.
+func isCounted(v ssa.Value, depth int) bool {
+	const maxDepth = 3
+	switch v := v.(type) {
+	case *ssa.Phi:
+		return isLoopVariable(v)
+	case *ssa.BinOp:
+		return depth < maxDepth && (isCounted(v.X, depth+1) || isCounted(v.Y, depth+1))
+	}
+	return false
+}

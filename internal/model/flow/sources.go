@@ -1,0 +1,301 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// A planted source comes with the marks that it starts a trace with.
+type planted struct {
+	source *Source
+	plant  func(*tracer)
+}
+
+func newSource(f *program.Func, cause Cause, pos token.Pos, name string, at place.Place, mapType types.Type) *Source {
+	position := f.Prog.Fset.Position(pos)
+	return &Source{
+		Cause:   cause,
+		Func:    f.Decl.Name(),
+		Map:     name,
+		MapType: MapTypeName(mapType),
+		Field:   at.Path.Last().FieldName(),
+		File:    position.Filename,
+		Line:    position.Line,
+		Column:  position.Column,
+		Pos:     pos,
+	}
+}
+
+// MapTypeName returns the text by which Source.MapType knows t.
+func MapTypeName(t types.Type) string {
+	m, ok := program.Core(t).(*types.Map)
+	if !ok {
+		return ""
+	}
+	for _, part := range []types.Type{m.Key(), m.Elem()} {
+		if _, generic := part.(*types.TypeParam); generic {
+			return ""
+		}
+	}
+	name := types.TypeString(m, (*types.Package).Name)
+	return strings.ReplaceAll(name, "interface{}", "any")
+}
+
+func loopSource(l *loop.Loop, cause Cause) *Source {
+	s := newSource(l.Func, cause, l.Pos(), l.MapName, l.Map, l.MapType)
+	s.Loop = l
+	return s
+}
+
+func loopSources(l *loop.Loop) []planted {
+	if l.Single {
+		return nil
+	}
+	var sources []planted
+	listings := l.Listings()
+	if l.Func.Decl.Generated {
+		// Generated encoders write a map as a map, which has no order when it is read back.
+		listings = slices.DeleteFunc(listings, func(listing loop.Listing) bool { return listing.Text })
+	}
+	if len(listings) > 0 {
+		s := loopSource(l, Lists)
+		s.Groups = groupsInput(l)
+		for _, listing := range listings {
+			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
+			s.Spreads = s.Spreads || listing.Spreads
+		}
+		sources = append(sources, planted{s, func(t *tracer) {
+			for _, listing := range listings {
+				var mark Mark
+				mark.Key, mark.HasKey = l.KeyPath(listing.Element)
+				t.plantListing(l, listing, mark)
+			}
+		}})
+	}
+	if s, ok := pickSource(l); ok {
+		sources = append(sources, s)
+	}
+	if cause, effects := leftovers(l); len(effects) > 0 {
+		sources = append(sources, planted{loopSource(l, cause), func(t *tracer) {
+			for _, e := range effects {
+				t.plantEffect(l, e, place.Place{Root: e.Target.Root, Path: e.Target.Path.General()}, Mark{State: Partial})
+			}
+		}})
+	}
+	return sources
+}
+
+// groupsInput reports whether the function makes l's map, by groups[k] = append(groups[k], v).
+func groupsInput(l *loop.Loop) bool {
+	f := l.Func
+	_, made := l.Map.Root.(*ssa.MakeMap)
+	return made && slices.ContainsFunc(f.Uses(l.Map.Root), func(use program.Use) bool {
+		store, ok := use.Instr.(*ssa.MapUpdate)
+		return ok && f.CallOf(store.Value) != nil && f.CallOf(store.Value).Builtin == "append"
+	})
+}
+
+func (t *tracer) plantListing(l *loop.Loop, listing loop.Listing, mark Mark) {
+	mark.State, mark.Doubtful = List, mark.Doubtful || listing.Doubtful
+	mark.Mixed = mark.Mixed || t.hasOtherElements(l, listing)
+	// Where an entry picks the list that it goes on, each list may get just one.
+	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
+	if listing.Text {
+		mark = Mark{State: Text, Caveats: mark.union(Caveats{Doubtful: fillsImportBlock(l)}), Lines: printsLine(l.Func, listing.Effect.Instr)}
+	}
+	t.plantEffect(l, listing.Effect, listing.At, mark)
+}
+
+func (t *tracer) picksList(l *loop.Loop, e *loop.Effect) bool {
+	return (e.Fold == effect.Append || e.Fold == effect.Concat) &&
+		slices.ContainsFunc(t.f.Indexes(e.Slot.Path), func(index ssa.Value) bool { return l.Dependence(index).OnEntry() })
+}
+
+// hasOtherElements reports whether something besides l adds to the list.
+func (t *tracer) hasOtherElements(l *loop.Loop, listing loop.Listing) bool {
+	if phi, ok := listing.At.Root.(*ssa.Phi); ok && listing.At.Path == "" {
+		return slices.ContainsFunc(phi.Edges, func(edge ssa.Value) bool {
+			return !slices.Contains(listing.Effect.Versions, edge) && !t.isEmptyList(edge)
+		})
+	}
+	if _, given := listing.At.Root.(*ssa.Parameter); given && listing.At.Path != "" && listing.Effect.Fold == effect.Append {
+		return true // a list in the caller's object, which other functions can reach too
+	}
+	return slices.ContainsFunc(t.f.Uses(listing.At.Root), func(use program.Use) bool {
+		return !l.Contains(use.Instr) && slices.ContainsFunc(t.effects.Of(t.f, use.Instr), func(e effect.Effect) bool {
+			if e.Op != effect.Assign || !listing.At.Holds(e.Target) {
+				return false
+			}
+			setsElement := e.Target.Path.Len() == listing.At.Path.Len()+1 // such as a heading
+			return setsElement || e.Target == listing.At && (e.Fold == effect.Append || len(t.f.Parts(e.Value)) > 0)
+		})
+	})
+}
+
+// isEmptyList matches nil, []T{} and make([]T, 0, n).
+func (t *tracer) isEmptyList(v ssa.Value) bool {
+	switch root := t.f.Place(v).Root.(type) {
+	case *ssa.Const, *ssa.MakeSlice, *ssa.Slice:
+		return true
+	case *ssa.Alloc:
+		return len(t.f.Parts(root)) == 0
+	}
+	return false
+}
+
+// plantEffect marks what an effect of l changes, for the code after the loop.
+func (t *tracer) plantEffect(l *loop.Loop, e *loop.Effect, at place.Place, mark Mark) {
+	if len(e.Versions) == 0 {
+		t.push(seed{at, mark, e.Instr, l})
+	}
+	for _, version := range e.Versions {
+		t.push(seed{t.f.Place(version), mark, version.(ssa.Instruction), l})
+	}
+}
+
+// fillsImportBlock matches a loop that writes the imports of a Go file, which
+// gofmt will sort:
+//
+//	fmt.Fprintln(w, "import (")
+//	for path := range imports { ... }
+func fillsImportBlock(l *loop.Loop) bool {
+	opens := false
+	for _, instr := range l.Start().Block().Instrs {
+		for _, operand := range instr.Operands(nil) {
+			if text, ok := program.String(*operand); ok {
+				opens = strings.HasSuffix(strings.TrimSpace(text), "import (")
+			}
+		}
+	}
+	return opens
+}
+
+// printsLine matches fmt.Println(...) and fmt.Printf("...\n", ...).
+func printsLine(f *program.Func, instr ssa.Instruction) bool {
+	printing, ok := instr.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	switch call := f.Call(printing); call.Name {
+	case "fmt.Println":
+		return true
+	case "fmt.Printf":
+		format, _ := program.String(call.Args[0])
+		return strings.HasSuffix(format, "\n")
+	}
+	return false
+}
+
+// pickSource returns the source for what the first qualifying entry makes l give.
+func pickSource(l *loop.Loop) (planted, bool) {
+	s := loopSource(l, Picks)
+	s.KeyBlind = true
+	var exits []*loop.Exit
+	for _, x := range l.Exits {
+		if x.Kind != loop.Deciding && x.Kind != loop.ErrorExit || !x.Picks() && x.Rival() == nil {
+			continue
+		}
+		tests, simple := x.EntryTests()
+		keyBlind := x.Tests() == loop.OnValue && x.Gives()&loop.OnKey != 0
+		if simple {
+			s.Takers = append(s.Takers, Taker{tests, x.Picks()})
+		}
+		// Without one of these, no fixture could be shown to hold two candidates.
+		if simple || keyBlind {
+			exits, s.KeyBlind = append(exits, x), s.KeyBlind && keyBlind
+		}
+	}
+	return planted{s, func(t *tracer) {
+		for _, x := range exits {
+			t.plantPick(l, x)
+		}
+	}}, len(exits) > 0
+}
+
+func (t *tracer) plantPick(l *loop.Loop, x *loop.Exit) {
+	mark, rival := Mark{State: Pick}, x.Rival()
+	for i, result := range x.Results {
+		differs := rival != nil && i < len(rival.Results) && !program.SameValue(result, rival.Results[i])
+		if differs || l.Dependence(result).OnEntry() {
+			t.returns(l.Start().Parent(), i, "", mark, x.Pos())
+		}
+	}
+	for _, output := range x.Outputs {
+		if output.Phi != nil && l.Dependence(output.Value).OnEntry() {
+			t.mark(output.Phi, "", mark)
+		}
+	}
+	for _, e := range x.Effects {
+		if e.Op == effect.Assign && !e.PerEntry && e.Uses().OnEntry() {
+			t.push(seed{e.Slot, mark, e.Instr, l})
+		}
+	}
+}
+
+// leftovers returns the effects whose targets l can leave in more than one
+// state, for the weightiest cause that it has.
+func leftovers(l *loop.Loop) (Cause, []*loop.Effect) {
+	if sweep, _ := l.Sweep(); sweep != nil {
+		return Sweeps, []*loop.Effect{sweep}
+	}
+	if store := l.Rekeying(); store != nil {
+		return Rekeys, []*loop.Effect{store}
+	}
+	if deletion, _ := l.OneOfMany(); deletion != nil {
+		return Evicts, []*loop.Effect{deletion}
+	}
+	byCause := map[Cause][]*loop.Effect{}
+	for _, x := range l.Exits {
+		if x.OnlyEntry() || x.Kind == loop.Cancellation || x.Kind == loop.Invariant {
+			continue
+		}
+		cause := Interrupted
+		if x.Kind == loop.ErrorExit || x.GivesError() {
+			cause = Fails
+		}
+		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
+			switch {
+			case e.DeletesEntry() && cause != Fails && !(e.Tests() | x.Tests()).OnEntry():
+				byCause[Evicts] = append(byCause[Evicts], e)
+			case e.Repeats && x.Kind != loop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
+				(cause == Fails && e.IsForAll() || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
+				byCause[cause] = append(byCause[cause], e)
+			}
+		}
+	}
+	for _, cause := range []Cause{Evicts, Fails} {
+		if len(byCause[cause]) > 0 {
+			return cause, byCause[cause]
+		}
+	}
+	return Interrupted, byCause[Interrupted]
+}
+
+// listingSource returns the source that a call such as maps.Keys(m) is.
+func listingSource(f *program.Func, call *program.Call, row known.Listing) (planted, bool) {
+	syntax := f.Syntax(call)
+	listed := f.Place(call.Args[0])
+	if syntax == nil || f.AtMostOne(listed, call.Instr.Block()) || known.IsUncached(f.Source(call.Args[row.IntoArg]).Type()) {
+		return planted{}, false
+	}
+	s := newSource(f, Lists, syntax.Pos(), loop.Name(loop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
+	s.Call, s.Usually = syntax, row.Usually
+	if call.Instr.Common().IsInvoke() {
+		s.Method, s.Map = call.Callee.Name(), "the cache behind "+loop.Name(syntax.Fun)
+	}
+	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values}}
+	if row.IntoArg > 0 {
+		output.At = place.Ref{Kind: place.Param, Index: row.IntoArg, Path: place.Field(row.IntoField)}
+	}
+	return planted{s, func(t *tracer) { t.applyOutputs(call, []Output{output}, place.Place{}) }}, true
+}

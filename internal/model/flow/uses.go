@@ -1,0 +1,231 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// A carrier is a use whose operand has a mark at path.
+type carrier struct {
+	program.Use
+	path place.Path
+	mark Mark
+}
+
+// visit handles a use of the marked place, of something that holds it, or of a part of it.
+func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
+	mark.Doubtful = mark.Doubtful || mark.State.IsOrder() && use.Path.NamesUnknownKey(marked.Path)
+	if path, holds := marked.Path.CutPrefix(use.Path); holds {
+		if mark.State != List || path != "" || !t.f.AtMostOne(t.f.Place(use.Operand), use.Instr.Block()) {
+			t.transfer(carrier{use, path, mark})
+		}
+		return
+	}
+	part, _ := use.Path.CutPrefix(marked.Path)
+	switch mark.State {
+	case Partial:
+		if part.IsIndex() {
+			mark.View = Presence
+		}
+	case List:
+		if !t.f.Decl.InTest || !t.isPositional(marked, part) {
+			return
+		}
+		mark = Mark{State: Element, Caveats: mark.Caveats, Part: part.General()}
+	case Text:
+		return
+	}
+	t.transfer(carrier{use, "", mark})
+}
+
+func (t *tracer) transfer(c carrier) {
+	f := t.f
+	// Places ignore type assertions, so a list can be mistaken for what another case holds.
+	if c.mark.State == List && program.IsBasic(c.Operand.Type(), types.IsOrdered|types.IsBoolean) {
+		return
+	}
+	if f.Decl.InTest && t.asserts(c) {
+		return
+	}
+	switch instr := c.Instr.(type) {
+	case *ssa.Phi:
+		t.mark(instr, c.path, c.mark)
+	case *ssa.Store:
+		if instr.Val == c.Operand {
+			t.add(f.Place(instr.Addr).Join(c.path), c.mark, instr)
+		}
+	case *ssa.MapUpdate:
+		if instr.Value == c.Operand {
+			t.add(f.Place(instr.Map).Join(f.Step(instr.Key)+c.path), c.mark, instr)
+		}
+		if instr.Key == c.Operand {
+			t.key(instr, c)
+		}
+	case *ssa.Lookup:
+		t.lookup(instr, c)
+	case *ssa.IndexAddr:
+		t.index(instr, instr.X, instr.Index, c)
+	case *ssa.Slice:
+		t.slice(instr, c)
+	case *ssa.Range:
+		t.rangeOver(instr, c)
+	case *ssa.BinOp:
+		t.operator(instr, c)
+	case *ssa.UnOp:
+		if !c.mark.State.IsOrder() {
+			t.mark(instr, "", c.mark)
+		}
+	case *ssa.Return:
+		for i, result := range instr.Results {
+			if result == c.Operand {
+				t.returns(instr.Parent(), i, c.path, c.mark, instr.Pos())
+				if instr.Parent() == t.body && !program.IsError(result.Type()) {
+					t.leavesMarshaller(c.mark, instr)
+				}
+			}
+		}
+	case ssa.CallInstruction:
+		t.call(f.Call(instr), c)
+	case *ssa.Send, *ssa.Select, *ssa.MakeClosure:
+		t.escapes(c.mark, instr.Pos())
+	}
+}
+
+// returns hands the ith result of body to those who call it.
+func (t *tracer) returns(body *ssa.Function, i int, path place.Path, mark Mark, pos token.Pos) {
+	for program.IsYield(body) {
+		body = body.Parent()
+	}
+	if body == t.body {
+		t.output(place.Ref{Kind: place.Result, Index: i, Path: path}, mark)
+		return
+	}
+	for _, site := range t.f.Sites(body) {
+		if call, ok := site.(ssa.CallInstruction); ok && t.f.Call(call).Closure == body {
+			t.mark(t.f.Call(call).Result(i), path, mark)
+		} else if _, named := site.(*ssa.Store); !named || len(t.f.Sites(body)) == 1 {
+			t.escapes(mark, pos)
+		}
+	}
+}
+
+// leavesMarshaller records a sink if the traced body is a Marshal method.
+func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
+	if fn := t.f.Decl.Object; mark.State.IsOrder() && t.given.Root == nil && fn != nil && known.IsMarshalMethod(fn) {
+		mark.Doubtful = mark.Doubtful || !known.MarshalsForComparing(fn)
+		t.sink(known.Marshalled, at, "", mark)
+	}
+}
+
+// key records a sink if the key is compared by its contents, unlike a pointer.
+func (t *tracer) key(instr ssa.Instruction, c carrier) {
+	if _, pointer := program.Core(t.f.Source(c.Operand).Type()).(*types.Pointer); pointer || c.mark.State == List && c.path != "" {
+		t.escapes(c.mark, instr.Pos()) // a key can hold a list only behind a pointer
+		return
+	}
+	// A record that happens to hold the text is seldom built a second time, unlike a key that is made for the purpose.
+	c.mark.Doubtful = c.mark.Doubtful || c.path != "" && !t.isLiteral(c.Operand)
+	c.mark.Doubtful = c.mark.Doubtful || t.keysInOneOrder(instr)
+	t.sink(known.CacheKey, instr, c.path, c.mark)
+}
+
+func (t *tracer) lookup(instr *ssa.Lookup, c carrier) {
+	if instr.Index == c.Operand {
+		t.key(instr, c)
+	}
+	if instr.X != c.Operand || c.mark.State != Partial || c.path != "" || !instr.CommaOk {
+		return
+	}
+	c.mark.View = Presence
+	for _, user := range *instr.Referrers() {
+		if found, ok := user.(*ssa.Extract); ok && found.Index == 1 {
+			t.mark(found, "", c.mark)
+		}
+	}
+}
+
+// rangeOver marks whatever is made from a map that an unfinished loop has left.
+func (t *tracer) rangeOver(instr *ssa.Range, c carrier) {
+	if c.mark.State != Partial || c.path != "" {
+		return
+	}
+	for _, l := range t.loops.Loops(t.f.Decl) {
+		for _, e := range l.Effects {
+			if l.Start() == instr && e.Repeats && (e.Op == effect.Insert || e.Fold == effect.Append) && len(e.Conditions) == 0 {
+				t.plantEffect(l, e, e.Target, c.mark)
+			}
+		}
+	}
+}
+
+func (t *tracer) operator(op *ssa.BinOp, c carrier) {
+	other := op.X
+	if other == c.Operand {
+		other = op.Y
+	}
+	switch _, compares := (program.Cond{Value: op}).Relation(); {
+	case !compares:
+		if c.mark.Lines = false; c.mark.State != Partial {
+			t.mark(op, "", c.mark)
+		}
+	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
+		// Pointers are equal or not whatever they point to.
+	case op.Op == token.EQL || op.Op == token.NEQ:
+		c.mark.Doubtful = c.mark.Doubtful || t.comparesHarmlessly(c, other)
+		t.sink(known.Comparison, op, c.path, c.mark)
+	default:
+		t.escapes(c.mark, op.Pos())
+	}
+}
+
+func isEmptyString(v ssa.Value) bool {
+	text, ok := program.String(v)
+	return ok && text == ""
+}
+
+// sink records that instr is sensitive to the order that it is given.
+func (t *tracer) sink(kind known.Sink, instr ssa.Instruction, path place.Path, mark Mark) {
+	if mark.State.IsOrder() {
+		s := Sink{Kind: kind, Mark: mark, Path: path}
+		s.Pos, s.End = t.extent(instr)
+		t.record(s)
+	}
+}
+
+func (t *tracer) record(s Sink) {
+	if !slices.ContainsFunc(t.flow.Sinks, func(earlier Sink) bool {
+		return earlier.Pos == s.Pos && earlier.Kind == s.Kind && earlier.Mark == s.Mark && earlier.Path == s.Path
+	}) {
+		t.flow.Sinks = append(t.flow.Sinks, s)
+	}
+}
+
+// extent returns the source range of the expression or statement of instr.
+func (t *tracer) extent(instr ssa.Instruction) (pos, end token.Pos) {
+	if call, ok := instr.(ssa.CallInstruction); ok {
+		if syntax := t.f.Syntax(t.f.Call(call)); syntax != nil {
+			return syntax.Pos(), syntax.End()
+		}
+	}
+	at := instr.Pos()
+	if !at.IsValid() {
+		return namePos(t.f.Decl), token.NoPos
+	}
+	ast.Inspect(t.f.Decl.Syntax, func(n ast.Node) bool {
+		if n == nil || !program.Encloses(n, at) {
+			return false
+		}
+		pos, end = n.Pos(), n.End()
+		return true
+	})
+	return pos, end
+}

@@ -1,0 +1,262 @@
+package loop
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// An ExitKind says why a loop is left early.
+type ExitKind int
+
+// The kinds of exit.
+const (
+	Deciding     ExitKind = iota // because of the entry, or at the first one
+	ErrorExit                    // to pass on an error that the guard has just tested, or a failure of its own
+	Cancellation                 // because the work was called off
+	Quota                        // because of a counter, flag or length that the loop changes
+	Invariant                    // because of something that has nothing to do with the loop
+)
+
+// An Exit is a way out of a loop before its last entry. A panic, or a call that
+// ends the program or the test, is none.
+type Exit struct {
+	Guard
+	Kind    ExitKind
+	Stmt    ast.Stmt    // the return, break, continue or goto; nil if it cannot be told
+	Returns bool        // it returns from the function that has the loop
+	Results []ssa.Value // if so, with these
+	Outputs []Output    // what it assigns on its way, and the results
+	Effects []*Effect   // those that happen only on the way to an exit, logs aside
+
+	target *ssa.BasicBlock // where a jump leads
+}
+
+// An Output is a value that leaves the loop through an exit.
+type Output struct {
+	Value ssa.Value
+	Phi   *ssa.Phi // the variable that takes it, if it is a register
+}
+
+// Pos returns the position of the exit's statement, or of its loop.
+func (x *Exit) Pos() token.Pos {
+	if x.Stmt == nil {
+		return x.loop.Pos()
+	}
+	return x.Stmt.Pos()
+}
+
+// Bare reports whether x passes nothing on, and at most logs.
+func (x *Exit) Bare() bool { return len(x.Outputs) == 0 && len(x.Effects) == 0 }
+
+// GivesError reports whether x gives an error.
+func (x *Exit) GivesError() bool {
+	isError := func(v ssa.Value) bool { return v != nil && program.IsError(v.Type()) && !program.IsNil(v) }
+	return slices.ContainsFunc(x.Outputs, func(o Output) bool { return isError(o.Value) }) ||
+		slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Assign && isError(e.Value) })
+}
+
+// Gives returns what the outputs of x depend on.
+func (x *Exit) Gives() Dependence {
+	var d Dependence
+	for _, output := range x.Outputs {
+		d |= x.loop.Dependence(output.Value)
+	}
+	return d
+}
+
+// HandsOver reports whether x gives the entry, or something made from it other
+// than an error, to the code after it.
+func (x *Exit) HandsOver() bool {
+	fromEntry := func(v ssa.Value) bool {
+		return v != nil && !program.IsError(v.Type()) && x.loop.Dependence(v).OnEntry()
+	}
+	return slices.ContainsFunc(x.Outputs, func(o Output) bool { return fromEntry(o.Value) }) ||
+		slices.ContainsFunc(x.Effects, func(e *Effect) bool {
+			return !e.PerEntry && (e.Op == effect.Assign || e.Op == effect.Send) && slices.ContainsFunc(e.Inputs, fromEntry)
+		})
+}
+
+// After returns what can run once x is taken.
+func (x *Exit) After(barriers ...ssa.Instruction) *program.Reach {
+	l := x.loop
+	switch {
+	case x.target != nil:
+		return l.Func.From(x.target, barriers...)
+	case l.header == nil && !x.Returns:
+		return l.Func.After(l.start, barriers...)
+	}
+	return l.Func.From(x.Block, barriers...)
+}
+
+func (l *Loop) findExits() {
+	for _, block := range l.blocks {
+		if program.Aborts(block) {
+			continue
+		}
+		if ret, ok := program.Terminator(block).(*ssa.Return); ok {
+			l.addReturn(ret)
+		}
+		for _, succ := range block.Succs {
+			if _, inside := l.order[succ]; !inside && succ != l.header && !l.endsCounting(block) {
+				l.addJump(block, succ)
+			}
+		}
+	}
+	for _, x := range l.Exits {
+		for _, e := range l.Effects {
+			if !e.Repeats && e.Op != effect.Log && !x.isResult(e) && l.Leads(e.Block, x.Block) {
+				x.Effects = append(x.Effects, e)
+			}
+		}
+		x.Kind = x.kind()
+	}
+	// Stores of results are not effects of their own.
+	l.Effects = slices.DeleteFunc(l.Effects, func(e *Effect) bool {
+		return slices.ContainsFunc(l.Exits, func(x *Exit) bool { return x.isResult(e) })
+	})
+	l.nameExits()
+}
+
+// endsCounting matches the test at the end of for i := range n.
+func (l *Loop) endsCounting(block *ssa.BasicBlock) bool {
+	return l.entry == l.header && slices.Contains(block.Succs, l.header) && len(block.Succs) == 2
+}
+
+func (x *Exit) isResult(e *Effect) bool {
+	ret, ok := program.Terminator(x.Block).(*ssa.Return)
+	_, isStore := e.Instr.(*ssa.Store)
+	return ok && isStore && e.Block == x.Block && e.Instr.Pos() == ret.Pos() && ret.Pos().IsValid()
+}
+
+func (l *Loop) addReturn(ret *ssa.Return) {
+	x := &Exit{Returns: true}
+	var last []program.Cond
+	if l.header == nil {
+		stops, goesOn := l.stop.outcomes(l.Func, ret)
+		if !stops {
+			return
+		}
+		result := l.stop.result(l.Func, ret)
+		if goesOn && l.stop != OnError {
+			last = append(last, l.Func.Cond(result, l.stop == OnTrue))
+		}
+		_, isReturn := l.statementAt(ret.Pos()).(*ast.ReturnStmt)
+		x.Returns = isReturn && program.IsYield(ret.Parent())
+		if l.stop == OnError {
+			x.Outputs = append(x.Outputs, Output{Value: result})
+		}
+	} else if program.IsYield(ret.Parent()) {
+		_, x.Returns = l.statementAt(ret.Pos()).(*ast.ReturnStmt)
+	}
+	x.Guard, x.Stmt = l.guard(ret.Block(), last...), l.statementAt(ret.Pos())
+	if x.Returns {
+		x.Results = l.Func.Results(ret)
+		for _, result := range x.Results {
+			x.Outputs = append(x.Outputs, Output{Value: result})
+		}
+	}
+	l.Exits = append(l.Exits, x)
+}
+
+func (l *Loop) addJump(from, to *ssa.BasicBlock) {
+	x := &Exit{target: to}
+	if c, ok := l.Func.Edge(from, to); ok {
+		x.Guard = l.guard(from, c)
+	} else {
+		x.Guard = l.guard(from)
+	}
+	edge, finished := slices.Index(to.Preds, from), slices.Index(to.Preds, l.header)
+	for _, instr := range to.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		value := phi.Edges[edge]
+		_, isConst := value.(*ssa.Const)
+		switch {
+		case finished >= 0 && program.SameValue(value, phi.Edges[finished]):
+		case finished < 0 && !isConst && l.Dependence(value) == 0: // such as an outer loop's counter
+		case l.isAccumulated(value):
+		default:
+			x.Outputs = append(x.Outputs, Output{value, phi})
+		}
+	}
+	if len(to.Preds) == 1 {
+		// Nothing else leads there, so values get out without a phi.
+		x.Outputs = append(x.Outputs, l.usedOutside()...)
+	}
+	l.Exits = append(l.Exits, x)
+}
+
+// isAccumulated reports whether v is the running value of a register that the
+// loop changes.
+func (l *Loop) isAccumulated(v ssa.Value) bool {
+	return slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+		return e.isRegister() && slices.Contains(e.Versions, v)
+	})
+}
+
+func (l *Loop) usedOutside() []Output {
+	var outputs []Output
+	for _, block := range l.blocks {
+		for _, instr := range block.Instrs {
+			v, ok := instr.(ssa.Value)
+			if ok && v.Referrers() != nil && !l.isAccumulated(v) &&
+				slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool { return !l.Contains(user) }) {
+				outputs = append(outputs, Output{Value: v})
+			}
+		}
+	}
+	return outputs
+}
+
+func (x *Exit) kind() ExitKind {
+	l, tests := x.loop, x.Tests()
+	testsError := func(c program.Cond) bool { return failedError(l.Func, c) != nil }
+	switch {
+	case x.Always(l.cancels):
+		return Cancellation
+	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0), x.failsTest(), x.callsOff():
+		return ErrorExit
+	case x.Always(func(c program.Cond) bool { return x.isQuota(c) }):
+		return Quota
+	case len(x.Conditions) > 0 && !tests.OnEntry():
+		return Invariant
+	}
+	return Deciding
+}
+
+// failsTest matches if !assert.True(t, ok) { return } and t.Error(...); return.
+func (x *Exit) failsTest() bool {
+	return slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Report }) || x.Always(func(c program.Cond) bool {
+		call := x.loop.Func.CallOf(c.Value)
+		return !c.True && call != nil && call.Callee != nil && known.InAssertionLibrary(call.Callee)
+	})
+}
+
+// callsOff matches cancel(); return, after which nobody waits for the other entries.
+func (x *Exit) callsOff() bool {
+	return slices.ContainsFunc(x.Effects, func(e *Effect) bool {
+		call, ok := e.Instr.(*ssa.Call)
+		return ok && known.IsCancelFunc(call.Call.Value.Type()) && !x.loop.Dependence(call.Call.Value).OnEntry()
+	})
+}
+
+// isQuota reports whether c, a condition on the way to x, tests what earlier
+// iterations have done.
+func (x *Exit) isQuota(c program.Cond) bool {
+	return x.loop.Dependence(c.Value).Carried() != 0 &&
+		slices.ContainsFunc(x.Conditions, func(own program.Cond) bool {
+			return own.Value == c.Value
+		})
+}
+
+// OnlyEntry reports whether x is taken only when the map has no other entry.
+func (x *Exit) OnlyEntry() bool { return x.loop.Single || x.Always(x.loop.limitsToOne) }

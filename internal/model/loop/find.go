@@ -1,0 +1,265 @@
+package loop
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// Imports tells what other packages' functions do with the maps given to them.
+type Imports interface {
+	Loops(*types.Func) Summary
+}
+
+// An Analysis finds the map loops of one package, on demand.
+type Analysis struct {
+	prog      *program.Program
+	effects   *effect.Analysis
+	imports   Imports
+	loops     map[*program.Decl][]*Loop
+	summaries map[*program.Decl]Summary
+	lists     map[listLoop]*Loop
+	syntax    map[*program.Decl]map[token.Pos]ast.Stmt
+}
+
+type listLoop struct {
+	start ssa.Instruction
+	list  place.Place
+}
+
+// NewAnalysis returns an analysis of prog.
+func NewAnalysis(prog *program.Program, effects *effect.Analysis, imports Imports) *Analysis {
+	return &Analysis{
+		prog:      prog,
+		effects:   effects,
+		imports:   imports,
+		loops:     map[*program.Decl][]*Loop{},
+		summaries: map[*program.Decl]Summary{},
+		lists:     map[listLoop]*Loop{},
+		syntax:    map[*program.Decl]map[token.Pos]ast.Stmt{},
+	}
+}
+
+// MayLoop reports, without building d, whether it can hold a map loop.
+func (a *Analysis) MayLoop(d *program.Decl) bool {
+	o := d.Outline()
+	return o.MapRanges > 0 || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
+		return callee.Name == known.MapIterNext || listsMap(callee.Func, callee.Name) || a.walkOf(callee.Func, callee.Name) != nil
+	})
+}
+
+// Loops returns the map loops of d in source order.
+func (a *Analysis) Loops(d *program.Decl) []*Loop {
+	loops, ok := a.loops[d]
+	if ok {
+		return loops
+	}
+	a.loops[d] = nil
+	if !a.MayLoop(d) || d.Func() == nil {
+		return nil
+	}
+	f := d.Func()
+	for instr := range f.Instructions() {
+		var l *Loop
+		switch instr := instr.(type) {
+		case *ssa.Next:
+			l = a.rangeLoop(f, instr)
+		case *ssa.IndexAddr:
+			l = a.snapshotLoop(f, instr)
+		case *ssa.Call:
+			if call := f.Call(instr); call.Name == known.MapIterNext {
+				l = a.reflectLoop(f, call)
+			} else if walk, walked := a.walkAt(f, call); walk != nil {
+				l = a.callbackLoop(f, call, walk, walked)
+			}
+		}
+		if l != nil {
+			loops = append(loops, a.model(l))
+		}
+	}
+	slices.SortStableFunc(loops, func(x, y *Loop) int { return int(x.Pos() - y.Pos()) })
+	a.loops[d] = loops
+	return loops
+}
+
+func (a *Analysis) model(l *Loop) *Loop {
+	l.Single = l.Func.AtMostOne(l.Map, l.start.Block())
+	l.findBlocks()
+	l.findEffects(a.effects)
+	l.findDependences()
+	l.findExits()
+	l.describeEffects()
+	return l
+}
+
+// rangeLoop matches for k, v := range m.
+func (a *Analysis) rangeLoop(f *program.Func, next *ssa.Next) *Loop {
+	iterator := next.Iter.(*ssa.Range)
+	stmt, ok := a.statements(f.Decl)[iterator.Pos()].(*ast.RangeStmt)
+	if next.IsString || !ok || len(next.Block().Succs) != 2 {
+		return nil
+	}
+	l := &Loop{
+		Func:    f,
+		Syntax:  stmt,
+		Map:     f.Place(iterator.X),
+		MapExpr: stmt.X,
+		MapName: Name(stmt.X),
+		MapType: iterator.X.Type(),
+		start:   iterator,
+		body:    stmt.Body,
+		header:  next.Block(),
+		entry:   next.Block().Succs[0],
+		key:     place.Place{Root: next},
+	}
+	l.value = l.Map.Join(f.Step(next))
+	if !l.hasBody() {
+		return nil
+	}
+	return l
+}
+
+// hasBody reports whether an iteration has a block of its own. An empty body,
+// or a lone break, has none, and does nothing that order could affect.
+func (l *Loop) hasBody() bool {
+	return l.entry != l.header && len(l.entry.Preds) > 0 && l.entry != l.header.Succs[1] &&
+		!slices.ContainsFunc(l.entry.Preds, func(pred *ssa.BasicBlock) bool { return pred != l.header && !l.entry.Dominates(pred) })
+}
+
+// reflectLoop matches for it := v.MapRange(); it.Next(); { it.Key() }.
+func (a *Analysis) reflectLoop(f *program.Func, next *program.Call) *Loop {
+	header := next.Instr.Block()
+	branch, ok := program.Terminator(header).(*ssa.If)
+	stmt, isFor := a.innermost(f.Decl, next.Instr.Pos()).(*ast.ForStmt)
+	if !ok || branch.Cond != next.Result(0) || !isFor || program.Encloses(stmt.Body, next.Instr.Pos()) || header.Idom() == nil {
+		return nil
+	}
+	l := &Loop{
+		Func:    f,
+		Syntax:  stmt,
+		Map:     f.Place(next.Args[0]),
+		MapName: "a reflected map",
+		start:   program.Terminator(header.Idom()),
+		body:    stmt.Body,
+		header:  header,
+		entry:   header.Succs[0],
+		parts:   map[ssa.Value]Dependence{},
+	}
+	for _, use := range f.Uses(l.Map.Root) {
+		if call, ok := use.Instr.(*ssa.Call); ok && use.Path == l.Map.Path {
+			switch f.Call(call).Name {
+			case known.MapIterKey:
+				l.parts[call] = OnKey
+			case known.MapIterValue:
+				l.parts[call] = OnValue
+			}
+		}
+	}
+	if !l.hasBody() {
+		return nil
+	}
+	return l
+}
+
+// callbackLoop matches a function literal, or the body of a range over a
+// function, that call runs for each entry of walked.
+func (a *Analysis) callbackLoop(f *program.Func, call *program.Call, walk *Walk, walked place.Place) *Loop {
+	if walk.Callback >= len(call.Args) {
+		return nil
+	}
+	callback := f.Closure(call.Args[walk.Callback])
+	if callback == nil {
+		return nil
+	}
+	l := &Loop{Func: f, Map: walked, start: call.Instr, entry: callback.Blocks[0], stop: walk.Stop, parts: map[ssa.Value]Dependence{}}
+	switch syntax := callback.Syntax().(type) {
+	case *ast.RangeStmt:
+		l.Syntax, l.body, l.stop, l.MapExpr = syntax, syntax.Body, OnFalse, Walked(syntax.X, f.Prog.Info)
+	case *ast.FuncLit:
+		site := f.Syntax(call)
+		if site == nil {
+			return nil
+		}
+		l.Syntax, l.body, l.MapExpr = site, syntax.Body, Walked(site, f.Prog.Info)
+	}
+	l.MapName = Name(l.MapExpr)
+	if listing := f.CallOf(call.Instr.Common().Value); listing != nil && len(listing.Args) == 1 &&
+		program.IsMap(listing.Args[0].Type()) && f.Place(listing.Args[0]) == walked {
+		l.MapType = listing.Args[0].Type()
+	}
+	for i, param := range callback.Params {
+		l.parts[param] = OnValue
+		switch i + 1 {
+		case walk.Key:
+			l.key, l.parts[param] = f.Place(param), OnKey
+		case walk.Value:
+			l.value = f.Place(param)
+		}
+	}
+	return l
+}
+
+// Name returns the map e as a message gives it.
+func Name(e ast.Expr) string {
+	const maxLength = 60
+	name := types.ExprString(e)
+	if _, literal := ast.Unparen(e).(*ast.CompositeLit); literal || len(name) > maxLength {
+		return "a map"
+	}
+	return name
+}
+
+// Walked returns m for maps.All(m), m.All() and m.Range(f).
+func Walked(e ast.Expr, info *types.Info) ast.Expr {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	if ok {
+		e = call.Fun
+	}
+	if selector, ok := e.(*ast.SelectorExpr); ok && info.Selections[selector] != nil && info.Selections[selector].Kind() == types.MethodVal {
+		return selector.X
+	}
+	if ok && len(call.Args) > 0 && !program.IsFunc(info.TypeOf(call.Args[0])) {
+		return call.Args[0]
+	}
+	return e
+}
+
+// statements returns the loop statements of d by the position of their for.
+func (a *Analysis) statements(d *program.Decl) map[token.Pos]ast.Stmt {
+	statements := a.syntax[d]
+	if statements == nil {
+		statements = map[token.Pos]ast.Stmt{}
+		for n := range ast.Preorder(d.Syntax) {
+			switch n := n.(type) {
+			case *ast.RangeStmt, *ast.ForStmt:
+				statements[n.Pos()] = n.(ast.Stmt)
+			}
+		}
+		a.syntax[d] = statements
+	}
+	return statements
+}
+
+// innermost returns the innermost loop statement of d around pos, or nil.
+func (a *Analysis) innermost(d *program.Decl, pos token.Pos) ast.Stmt {
+	var found ast.Stmt
+	ast.Inspect(d.Syntax, func(n ast.Node) bool {
+		if n == nil || !program.Encloses(n, pos) {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.RangeStmt, *ast.ForStmt:
+			found = n.(ast.Stmt)
+		}
+		return true
+	})
+	return found
+}

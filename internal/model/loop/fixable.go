@@ -1,0 +1,73 @@
+package loop
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// This file holds those preconditions of the fixes that syntax cannot show,
+// because an alias or a callee may be involved.
+
+// CanFinish reports whether the loop, if it went on past exits, would do what it
+// does now in an order that has the entries which take them last, and leave the
+// same state in every order.
+func (l *Loop) CanFinish(exits []*Exit) bool {
+	return l.OtherEntryChange() == nil && !l.hasSecondFault(exits) && !slices.ContainsFunc(exits, func(x *Exit) bool {
+		return x.Tests().Carried() != 0 || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+			return e.hidesInTestFor(x) && l.precedesInIteration(e.Block, x.Block)
+		})
+	})
+}
+
+// hasSecondFault reports whether order would still decide which entries the loop
+// deals with, or what it stores, without the given exits. The order of its calls
+// and lists does not count: nearly every loop that does some work has one.
+func (l *Loop) hasSecondFault(exits []*Exit) bool {
+	return slices.ContainsFunc(l.Exits, func(x *Exit) bool {
+		return !slices.Contains(exits, x) && x.Kind != ErrorExit && x.Kind != Cancellation && x.OrderMatters()
+	}) || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+		conflict := e.Conflict()
+		return conflict == LastWriter || conflict == CarriedState
+	})
+}
+
+// hidesInTestFor matches a change made by a call that looks like a mere test,
+// unless x is taken only when the call says that it made none:
+//
+//	if tryRemove(m, k) { return }
+func (e *Effect) hidesInTestFor(x *Exit) bool {
+	call, ok := e.Instr.(*ssa.Call)
+	if !ok || e.isRegister() || e.Target.Root == nil || len(*call.Referrers()) == 0 {
+		return false
+	}
+	unchanged := program.Cond{Value: call, True: e.Signal == effect.ReturnsFalse}
+	return e.Signal == effect.NoSignal || !x.Always(func(c program.Cond) bool { return c == unchanged })
+}
+
+// CanPostpone reports whether it would change nothing else if store, which is
+// to the loop's own map, took effect only after the loop.
+func (l *Loop) CanPostpone(store *Effect) bool {
+	return store.Tests().Carried() == 0 && l.OrderlessBut((*Effect).ChangesMap) && !slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+		call, ok := e.Instr.(*ssa.Call)
+		deletesInPlace := ok && l.Func.Call(call).Builtin == "delete" && l.IsKey(e.Key) && e.Tests().Carried() == 0
+		return e != store && e.ChangesMap() && !deletesInPlace
+	})
+}
+
+// OrderlessBut reports whether order matters to nothing in the loop but the
+// effects that mended accepts. A fix that gives only those the result of one
+// order could otherwise combine it with what another order does to the rest.
+func (l *Loop) OrderlessBut(mended func(*Effect) bool) bool {
+	return !slices.ContainsFunc(l.Exits, func(x *Exit) bool { return x.Kind != ErrorExit && x.OrderMatters() }) &&
+		!slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+			if mended(e) || e.Op == effect.Log {
+				return false
+			}
+			_, lists := e.listing()
+			return lists || e.Conflict() != Commutes || l.changesOtherEntry(e)
+		})
+}

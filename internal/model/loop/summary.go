@@ -1,0 +1,262 @@
+package loop
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// A Summary tells a function's callers about its map loops.
+type Summary struct {
+	Walk    *Walk     `json:"walk,omitempty"`
+	Inverts place.Ref `json:"inverts,omitzero"` // a map whose values it uses as keys of its keys
+}
+
+// A Walk describes a function that runs a callback for each entry of a map, or
+// that returns an iterator which does.
+type Walk struct {
+	Map      place.Ref `json:"map,omitzero"` // zero if callers cannot name it
+	Iterator bool      `json:"iterator,omitempty"`
+	Callback int       `json:"callback,omitempty"` // the argument, of the function or of the iterator
+	Key      int       `json:"key,omitempty"`      // the callback's parameter for the key, from 1
+	Value    int       `json:"value,omitempty"`    // and for the value
+	Stop     Stop      `json:"stop,omitempty"`
+}
+
+// A Stop says which result of a callback ends a walk.
+type Stop int
+
+// The ways to stop.
+const (
+	Never Stop = iota
+	OnFalse
+	OnTrue
+	OnError
+)
+
+// result returns the value that tells whether a return from a callback stops the walk.
+func (s Stop) result(f *program.Func, ret *ssa.Return) ssa.Value {
+	if s == Never || len(ret.Results) == 0 {
+		return nil
+	}
+	if program.IsYield(ret.Parent()) {
+		return ret.Results[0]
+	}
+	return f.Results(ret)[len(ret.Results)-1]
+}
+
+// outcomes reports what a return from a callback can do to the walk.
+func (s Stop) outcomes(f *program.Func, ret *ssa.Return) (stops, goesOn bool) {
+	result := s.result(f, ret)
+	if result == nil || program.IsNil(result) {
+		return false, true
+	}
+	if value, ok := program.Bool(result); ok {
+		return value == (s == OnTrue), value != (s == OnTrue)
+	}
+	return true, s != OnError || !isCertainError(f, result, ret.Block())
+}
+
+// isCertainError reports whether err cannot be nil in block.
+func isCertainError(f *program.Func, err ssa.Value, block *ssa.BasicBlock) bool {
+	if _, boxed := err.(*ssa.MakeInterface); boxed {
+		return true
+	}
+	if call := f.CallOf(err); call != nil && known.Renders(call.Name) || f.Prog.GlobalName(f.Place(err).Root) != "" {
+		return true
+	}
+	return slices.ContainsFunc(f.Guards(block), func(c program.Cond) bool {
+		tested := failedError(f, c)
+		return tested != nil && f.Source(tested) == f.Source(err)
+	})
+}
+
+// Summary returns the summary of fn.
+func (a *Analysis) Summary(fn *types.Func) Summary {
+	d := a.prog.Decl(fn)
+	if d == nil {
+		return a.imports.Loops(fn)
+	}
+	return Summary{Walk: a.walkOf(fn, ""), Inverts: a.inverted(d)}
+}
+
+func (a *Analysis) inverted(d *program.Decl) place.Ref {
+	if o := d.Outline(); o.MapRanges == 0 || !o.ChangesMap && !o.FillsMap ||
+		!slices.ContainsFunc(program.Params(d.Object), func(p *types.Var) bool { return program.IsMap(p.Type()) }) {
+		return place.Ref{}
+	}
+	for _, l := range a.Loops(d) {
+		if ref, ok := l.Func.Formal(l.Func.Top, l.Map); ok && ref.Kind == place.Param && ref.Path == "" && l.Inversion() != nil {
+			return ref
+		}
+	}
+	return place.Ref{}
+}
+
+// walkOf returns the walk that fn, with the given known.Name, performs, or nil.
+func (a *Analysis) walkOf(fn *types.Func, name string) *Walk {
+	sig := fn.Signature()
+	iterates := sig.Results().Len() == 1 && program.IsIterator(sig.Results().At(0).Type())
+	if name == known.SyncMapRange {
+		return &Walk{Map: place.Ref{Kind: place.Param}, Callback: 1, Key: 1, Value: 2, Stop: OnFalse}
+	}
+	if row, ok := known.Listings[name]; ok && iterates {
+		walk := &Walk{Map: place.Ref{Kind: place.Param}, Iterator: true, Stop: OnFalse}
+		if row.Keys {
+			walk.Key = 1
+		}
+		if row.Values {
+			walk.Value = walk.Key + 1
+		}
+		return walk
+	}
+	takesCallback := false
+	for param := range sig.Params().Variables() {
+		takesCallback = takesCallback || program.IsFunc(param.Type())
+	}
+	if !iterates && !takesCallback {
+		return nil
+	}
+	d := a.prog.Decl(fn)
+	if d == nil {
+		return a.imports.Loops(fn).Walk
+	}
+	summary, ok := a.summaries[d]
+	if !ok {
+		a.summaries[d] = Summary{}
+		if a.MayLoop(d) && d.Func() != nil {
+			summary.Walk = a.findWalk(d.Func(), iterates)
+		}
+		a.summaries[d] = summary
+	}
+	return summary.Walk
+}
+
+// walkAt returns the walk that call performs and the map that it walks, or nil.
+func (a *Analysis) walkAt(f *program.Func, call *program.Call) (*Walk, place.Place) {
+	if call.Callee == nil {
+		return a.iteratorOf(f, call.Instr.Common().Value)
+	}
+	walk := a.walkOf(call.Callee, call.Name)
+	if walk == nil || walk.Iterator {
+		return nil, place.Place{}
+	}
+	return walk, walked(f, call, walk)
+}
+
+// iteratorOf returns the walk that the iterator v performs and its map, or nil.
+func (a *Analysis) iteratorOf(f *program.Func, v ssa.Value) (*Walk, place.Place) {
+	if method, ok := f.Source(v).(*ssa.MakeClosure); ok && f.Closure(v) == nil { // range m.Range
+		if fn, ok := method.Fn.(*ssa.Function).Object().(*types.Func); ok {
+			if walk := a.walkOf(fn.Origin(), known.Name(fn)); walk != nil && !walk.Iterator && walk.Callback == 1 {
+				bound := *walk
+				bound.Callback = 0
+				return &bound, f.Actual(&program.Call{Args: method.Bindings}, walk.Map)
+			}
+		}
+	}
+	if maker := f.CallOf(v); maker != nil && maker.Callee != nil {
+		if walk := a.walkOf(maker.Callee, maker.Name); walk != nil && walk.Iterator {
+			return walk, walked(f, maker, walk)
+		}
+	}
+	return nil, place.Place{}
+}
+
+func walked(f *program.Func, call *program.Call, walk *Walk) place.Place {
+	if at := f.Actual(call, walk.Map); at.Root != nil {
+		return at
+	}
+	return place.Place{Root: call.Instr.Value()}
+}
+
+func (a *Analysis) findWalk(f *program.Func, iterates bool) *Walk {
+	if !iterates {
+		return a.walkIn(f, f.Top)
+	}
+	for _, ret := range program.Returns(f.Top) {
+		result := f.Results(ret)[0]
+		walk, at := a.iteratorOf(f, result)
+		if walk != nil {
+			walk = forwarded(f, *walk, at, walk.Callback)
+		} else if closure := f.Closure(result); closure != nil {
+			walk = a.walkIn(f, closure)
+		}
+		if walk != nil {
+			walk.Iterator = true
+			return walk
+		}
+	}
+	return nil
+}
+
+// forwarded returns walk as the callers of f see it.
+func forwarded(f *program.Func, walk Walk, at place.Place, callback int) *Walk {
+	walk.Iterator, walk.Callback, walk.Map = false, callback, place.Ref{}
+	if ref, ok := f.Formal(f.Top, at); ok {
+		walk.Map = ref
+	}
+	return &walk
+}
+
+// walkIn returns the walk in which body runs one of its parameters, or nil.
+func (a *Analysis) walkIn(f *program.Func, body *ssa.Function) *Walk {
+	for i, param := range body.Params {
+		if !program.IsFunc(param.Type()) {
+			continue
+		}
+		for _, use := range f.Uses(param) {
+			instr, ok := use.Instr.(*ssa.Call)
+			if !ok {
+				continue
+			}
+			call := f.Call(instr)
+			if walk, at := a.walkAt(f, call); walk != nil && walk.Callback < len(call.Args) && call.Args[walk.Callback] == use.Operand {
+				return forwarded(f, *walk, at, i)
+			}
+			if instr.Call.Value != use.Operand {
+				continue
+			}
+			for _, l := range a.Loops(f.Decl) {
+				if walk, ok := l.walkThrough(call); ok {
+					return forwarded(f, walk, l.Map, i)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// walkThrough describes l as a walk, if call hands each entry to a callback.
+func (l *Loop) walkThrough(call *program.Call) (walk Walk, ok bool) {
+	if !l.Contains(call.Instr) || l.Single {
+		return Walk{}, false
+	}
+	for i, arg := range call.Args {
+		ok = ok || l.Dependence(arg).OnEntry()
+		if l.IsKey(arg) {
+			walk.Key = i + 1
+		} else if l.IsValue(arg) {
+			walk.Value = i + 1
+		}
+	}
+	results := call.Instr.Common().Signature().Results()
+	for _, exit := range l.Exits {
+		for _, c := range exit.Conditions {
+			if tested := failedError(l.Func, c); tested != nil && l.Func.CallOf(tested) == call {
+				walk.Stop = OnError
+			} else if results.Len() == 1 && c.Value == call.Result(0) && exit.Bare() {
+				walk.Stop = OnFalse
+				if c.True {
+					walk.Stop = OnTrue
+				}
+			}
+		}
+	}
+	return walk, ok
+}

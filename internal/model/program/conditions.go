@@ -1,0 +1,181 @@
+package program
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+)
+
+// A Cond says that a boolean value is true or false.
+type Cond struct {
+	Value ssa.Value
+	True  bool
+}
+
+// Cond returns the condition that v equals truth, with negations removed.
+func (f *Func) Cond(v ssa.Value, truth bool) Cond {
+	for {
+		v = f.Source(v)
+		if not, ok := v.(*ssa.UnOp); ok && not.Op == token.NOT {
+			v, truth = not.X, !truth
+			continue
+		}
+		if op, ok := v.(*ssa.BinOp); ok && (op.Op == token.EQL || op.Op == token.NEQ) {
+			if literal, ok := Bool(op.Y); ok {
+				v, truth = op.X, truth == (literal == (op.Op == token.EQL))
+				continue
+			}
+		}
+		return Cond{v, truth}
+	}
+}
+
+// Edge returns the condition for going from a block to its successor, if the
+// block has a choice.
+func (f *Func) Edge(from, to *ssa.BasicBlock) (Cond, bool) {
+	branch, ok := Terminator(from).(*ssa.If)
+	if !ok || from.Succs[0] == from.Succs[1] {
+		return Cond{}, false
+	}
+	return f.Cond(branch.Cond, from.Succs[0] == to), true
+}
+
+var (
+	negated = map[token.Token]token.Token{
+		token.EQL: token.NEQ, token.NEQ: token.EQL,
+		token.LSS: token.GEQ, token.GEQ: token.LSS,
+		token.GTR: token.LEQ, token.LEQ: token.GTR,
+	}
+	mirrored = map[token.Token]token.Token{
+		token.EQL: token.EQL, token.NEQ: token.NEQ,
+		token.LSS: token.GTR, token.GTR: token.LSS,
+		token.LEQ: token.GEQ, token.GEQ: token.LEQ,
+	}
+)
+
+// A Relation says that X Op Y holds.
+type Relation struct {
+	X  ssa.Value
+	Op token.Token
+	Y  ssa.Value
+}
+
+// Relation returns c as a comparison that holds, with any constant on the right.
+func (c Cond) Relation() (Relation, bool) {
+	op, ok := c.Value.(*ssa.BinOp)
+	if !ok || negated[op.Op] == token.ILLEGAL {
+		return Relation{}, false
+	}
+	r := Relation{op.X, op.Op, op.Y}
+	if !c.True {
+		r.Op = negated[r.Op]
+	}
+	if _, isConst := r.X.(*ssa.Const); isConst {
+		r = r.Mirror()
+	}
+	return r, true
+}
+
+// Mirror returns r with its operands exchanged.
+func (r Relation) Mirror() Relation { return Relation{r.Y, mirrored[r.Op], r.X} }
+
+// IsOrdering reports whether r is one of <, <=, > and >=.
+func (r Relation) IsOrdering() bool { return r.Op != token.EQL && r.Op != token.NEQ }
+
+// Guards returns the conditions that hold whenever block runs.
+func (f *Func) Guards(block *ssa.BasicBlock) []Cond {
+	var guards []Cond
+	for ; block != nil; block = block.Idom() {
+		guards = append(guards, f.entryConditions(block)...)
+	}
+	return guards
+}
+
+// entryConditions returns what the branch into block, if there is just one, implies.
+func (f *Func) entryConditions(block *ssa.BasicBlock) []Cond {
+	if len(block.Preds) == 1 {
+		if c, ok := f.Edge(block.Preds[0], block); ok {
+			return f.Implied(c)
+		}
+	}
+	return nil
+}
+
+// Implied returns c and what follows from it. A flag, or the value of a && b,
+// that can have come to be true in only one way implies that way's conditions.
+func (f *Func) Implied(c Cond) []Cond {
+	implied := []Cond{c}
+	phi, ok := c.Value.(*ssa.Phi)
+	if !ok {
+		return implied
+	}
+	way := -1
+	for i, edge := range phi.Edges {
+		if literal, ok := Bool(edge); ok && literal != c.True || edge == phi {
+			continue
+		}
+		if way >= 0 {
+			return implied
+		}
+		way = i
+	}
+	if way < 0 {
+		return implied
+	}
+	if Constant(phi.Edges[way]) == nil {
+		implied = append(implied, f.Cond(phi.Edges[way], c.True))
+	}
+	for to, from := phi.Block(), phi.Block().Preds[way]; ; to, from = from, from.Preds[0] {
+		if edge, ok := f.Edge(from, to); ok {
+			implied = append(implied, edge)
+		}
+		if len(from.Preds) != 1 || from == phi.Block().Idom() {
+			return implied
+		}
+	}
+}
+
+// AtMostOne reports whether the list or map at a place is known to have no
+// second element whenever block runs.
+func (f *Func) AtMostOne(at place.Place, block *ssa.BasicBlock) bool {
+	if f.limited == nil {
+		f.findLimits()
+	}
+	if slices.ContainsFunc(f.limited[at], func(limit *ssa.BasicBlock) bool { return limit.Parent() == block.Parent() && limit.Dominates(block) }) {
+		return true
+	}
+	sites := f.Sites(block.Parent())
+	return len(sites) == 1 && sites[0].Parent() == block.Parent().Parent() && f.AtMostOne(at, sites[0].Block())
+}
+
+// findLimits sets f.limited.
+func (f *Func) findLimits() {
+	f.limited = map[place.Place][]*ssa.BasicBlock{}
+	for _, body := range f.Bodies {
+		for _, block := range body.Blocks {
+			for _, c := range f.entryConditions(block) {
+				if measured := f.limitedToOne(c); measured != nil {
+					f.limited[f.Place(measured)] = append(f.limited[f.Place(measured)], block)
+				}
+			}
+		}
+	}
+}
+
+// LimitsToOne reports whether c implies that the length of at is 0 or 1.
+func (f *Func) LimitsToOne(c Cond, at place.Place) bool {
+	measured := f.limitedToOne(c)
+	return measured != nil && f.Place(measured) == at
+}
+
+// limitedToOne returns x if c implies len(x) <= 1, or nil.
+func (f *Func) limitedToOne(c Cond) ssa.Value {
+	r, _ := c.Relation()
+	if bound, ok := Int(r.Y); ok && ((r.Op == token.EQL || r.Op == token.LEQ) && bound <= 1 || r.Op == token.LSS && bound <= 2) {
+		return f.LenOperand(r.X)
+	}
+	return nil
+}

@@ -1,0 +1,223 @@
+package program
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+)
+
+// Place returns the place that v is read from or points to. A value that is
+// computed, not read, is a place of its own.
+func (f *Func) Place(v ssa.Value) place.Place {
+	at, ok := f.places[v]
+	if !ok {
+		f.places[v] = place.Place{Root: v} // in case v is part of a cycle
+		at = f.resolve(v)
+		f.places[v] = at
+	}
+	return at
+}
+
+func (f *Func) resolve(v ssa.Value) place.Place {
+	if x := viewed(v); x != nil {
+		return f.Place(x)
+	}
+	switch v := v.(type) {
+	case *ssa.Global:
+		if v.Object() != nil {
+			return f.Prog.Global(globalName(v.Object()))
+		}
+	case *ssa.FreeVar:
+		if outer := f.bindings[v]; outer != nil {
+			return f.Place(outer)
+		}
+	case *ssa.Alloc:
+		if store := f.initialStore(v); store != nil {
+			return f.Place(store.Val)
+		}
+	case *ssa.FieldAddr:
+		return f.field(v.X, v.Field)
+	case *ssa.Field:
+		return f.field(v.X, v.Field)
+	case *ssa.IndexAddr:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Index:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Lookup:
+		return f.Place(v.X).Join(f.Step(v.Index))
+	case *ssa.Slice:
+		if !IsInt(v.High, 0) {
+			return f.Place(v.X)
+		}
+	case *ssa.Extract:
+		return f.extracted(v)
+	case *ssa.Call:
+		return f.returned(v)
+	}
+	return place.Place{Root: v}
+}
+
+// viewed returns the operand of v if v is only another view of it.
+func viewed(v ssa.Value) ssa.Value {
+	switch v := v.(type) {
+	case *ssa.UnOp:
+		if v.Op == token.MUL {
+			return v.X
+		}
+	case *ssa.ChangeType:
+		return v.X
+	case *ssa.Convert:
+		return v.X
+	case *ssa.MultiConvert:
+		return v.X
+	case *ssa.ChangeInterface:
+		return v.X
+	case *ssa.MakeInterface:
+		return v.X
+	case *ssa.TypeAssert:
+		return v.X
+	}
+	return nil
+}
+
+func (f *Func) field(x ssa.Value, index int) place.Place {
+	field := Pointee(x.Type()).(*types.Struct).Field(index)
+	return f.Place(x).Join(place.Field(field.Name()))
+}
+
+func (f *Func) extracted(v *ssa.Extract) place.Place {
+	switch tuple := v.Tuple.(type) {
+	case *ssa.Lookup, *ssa.TypeAssert:
+		if v.Index == 0 {
+			return f.Place(tuple)
+		}
+	case *ssa.Next:
+		// The iteration stands for its key, and its value is the element there.
+		switch v.Index {
+		case 1:
+			return place.Place{Root: tuple}
+		case 2:
+			return f.Place(tuple.Iter.(*ssa.Range).X).Join(f.Step(tuple))
+		}
+	}
+	return place.Place{Root: v}
+}
+
+func (f *Func) returned(v *ssa.Call) place.Place {
+	call := f.Call(v)
+	if known.Views[call.Name] {
+		return f.Place(call.Args[0])
+	}
+	if call.Callee != nil {
+		if at := f.Actual(call, f.Prog.Shape(call.Callee).Returns); at.Root != nil {
+			return at
+		}
+	}
+	return place.Place{Root: v}
+}
+
+// Step returns the step to the element at index.
+func (f *Func) Step(index ssa.Value) place.Path {
+	at := f.Place(index)
+	if c, ok := at.Root.(*ssa.Const); ok && c.Value != nil {
+		return place.ConstantIndex(c.Value.ExactString())
+	}
+	if f.Narrows(index) {
+		at = place.Place{Root: f.Source(index)}
+	}
+	step, ok := f.steps[at]
+	if !ok {
+		step = place.VariableIndex(len(f.steps))
+		f.steps[at], f.indexes[step] = step, index
+	}
+	return step
+}
+
+// Narrows matches the views of a value that lose some of it: k[:n], byte(k).
+func (f *Func) Narrows(v ssa.Value) bool {
+	switch v := f.Source(v).(type) {
+	case *ssa.Slice:
+		return v.Low != nil || v.High != nil || f.Narrows(v.X)
+	case *ssa.Convert:
+		sizes := types.SizesFor("gc", "amd64")
+		from, isNumber := v.X.Type().Underlying().(*types.Basic)
+		to, toNumber := v.Type().Underlying().(*types.Basic)
+		return isNumber && toNumber && from.Info()&types.IsNumeric != 0 &&
+			(sizes.Sizeof(to) < sizes.Sizeof(from) || from.Info()&types.IsInteger == 0) || f.Narrows(v.X)
+	}
+	return false
+}
+
+// Indexes returns the variable indexes in path.
+func (f *Func) Indexes(path place.Path) []ssa.Value {
+	var indexes []ssa.Value
+	for step := range path.Steps() {
+		if index := f.indexes[step]; index != nil {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+// TypeAt returns the static type of the memory at a place, or nil.
+func (f *Func) TypeAt(at place.Place) types.Type {
+	t := at.Root.Type()
+	if alloc, ok := at.Root.(*ssa.Alloc); ok && IsReference(Pointee(alloc.Type())) {
+		t = Core(t).(*types.Pointer).Elem()
+	}
+	for step := range at.Path.Steps() {
+		if t = StepType(t, step); t == nil {
+			break
+		}
+	}
+	return t
+}
+
+// StepType returns the type that step leads to from a value of type t, or nil.
+func StepType(t types.Type, step place.Path) types.Type {
+	switch t := Pointee(t).(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if field.Name() == step.FieldName() {
+				return field.Type()
+			}
+		}
+	case interface{ Elem() types.Type }:
+		if step.IsIndex() {
+			return t.Elem()
+		}
+	}
+	return nil
+}
+
+// Actual returns the place in f that the callee of call knows as ref.
+func (f *Func) Actual(call *Call, ref place.Ref) place.Place {
+	switch ref.Kind {
+	case place.Param:
+		if ref.Index < len(call.Args) {
+			return f.Place(call.Args[ref.Index]).Join(ref.Path)
+		}
+	case place.Result:
+		if result := call.Result(ref.Index); result != nil {
+			return f.Place(result).Join(ref.Path)
+		}
+	case place.Global:
+		return f.Prog.Global(ref.Global).Join(ref.Path)
+	}
+	return place.Place{}
+}
+
+// Formal returns the Ref by which body's callers know at, if they can.
+func (f *Func) Formal(body *ssa.Function, at place.Place) (place.Ref, bool) {
+	if name := f.Prog.GlobalName(at.Root); name != "" {
+		return place.Ref{Kind: place.Global, Global: name, Path: at.Path.General()}, true
+	}
+	param, _ := at.Root.(*ssa.Parameter)
+	index := slices.Index(body.Params, param)
+	return place.Ref{Kind: place.Param, Index: index, Path: at.Path.General()}, index >= 0
+}

@@ -1,0 +1,174 @@
+// Package summary provides the analyzer that all checks build on. It exports,
+// as facts, what each exported function deletes, stores, sorts and returns in
+// map order, and its result is the model that the checks' rules look at.
+//
+// On a dependency that is all the work there is. The rest of a package is
+// analysed only when a check asks.
+package summary
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// Analyzer exports the facts and builds the model.
+var Analyzer = &analysis.Analyzer{
+	Name:       "mapsummary",
+	Doc:        "summarise what functions do with maps and map order",
+	Run:        run,
+	FactTypes:  []analysis.Fact{new(fact)},
+	ResultType: reflect.TypeFor[*Package](),
+}
+
+// A Package is the model of one package. It is filled in as it is used, so
+// checks, which run concurrently, take turns.
+type Package struct {
+	Program  *program.Program
+	Literals *literal.Reader
+	Effects  *effect.Analysis
+	Loops    []*loop.Loop
+	Traces   []*flow.Trace
+	Notices  []finding.Notice
+
+	mu       sync.Mutex
+	complete bool
+	imports  *imported
+	loops    *loop.Analysis
+	flows    *flow.Analysis
+	files    map[string]*token.File // stand-ins for those of other packages
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	imports := &imported{pass: pass, functions: map[*types.Func]*function{}}
+	prog := program.New(pass, imports)
+	p := &Package{Program: prog, Literals: literal.NewReader(prog), imports: imports}
+	p.Effects = effect.NewAnalysis(prog, imports)
+	p.loops = loop.NewAnalysis(prog, p.Effects, imports)
+	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, imports)
+	if err := p.export(pass); err != nil {
+		return nil, err
+	}
+	return p, imports.err
+}
+
+func (p *Package) export(pass *analysis.Pass) error {
+	facts := map[*types.TypeName]*strings.Builder{}
+	var owners []*types.TypeName
+	for _, d := range p.Program.Decls {
+		if d.Object == nil || !d.Object.Exported() || isRunByGoTest(d) {
+			continue
+		}
+		t := owner(d.Object)
+		if facts[t] == nil {
+			facts[t], owners = new(strings.Builder), append(owners, t)
+		}
+		if err := addLine(facts[t], d.Object.Name(), p.summarise(d)); err != nil {
+			return err
+		}
+	}
+	for _, t := range owners {
+		switch {
+		case facts[t].Len() == 0:
+		case t == nil:
+			pass.ExportPackageFact(&fact{facts[t].String()})
+		default:
+			pass.ExportObjectFact(t, &fact{facts[t].String()})
+		}
+	}
+	return nil
+}
+
+func isRunByGoTest(d *program.Decl) bool {
+	return d.InTest && slices.ContainsFunc([]string{"Test", "Benchmark", "Example", "Fuzz"}, func(prefix string) bool {
+		return strings.HasPrefix(d.Object.Name(), prefix)
+	})
+}
+
+func (p *Package) summarise(d *program.Decl) function {
+	summary := function{Shape: p.Program.Shape(d.Object), Loops: p.loops.Summary(d.Object), Flows: p.flows.Summary(d)}
+	if !d.HasHiddenReceiver() || d.Outline().ChangesMap {
+		summary.Effects = p.Effects.Shared(d)
+	}
+	if !leadsToCollection(d, summary.Shape.Returns) {
+		summary.Shape.Returns = place.Ref{}
+	}
+	// Whether importers can see an unexported type at all depends on the driver.
+	if !token.IsExported(strings.TrimPrefix(summary.Shape.Makes, "*")) {
+		summary.Shape.Makes = ""
+	}
+	return summary
+}
+
+// leadsToCollection reports whether it can matter that d returns what is at ref.
+// Getters and builders are so many that the others would make up most facts.
+func leadsToCollection(d *program.Decl, ref place.Ref) bool {
+	switch {
+	case ref.Kind != place.Param:
+		return !d.Generated
+	case ref.Path == "":
+		return !d.Generated && !d.HasHiddenReceiver()
+	}
+	result := d.Object.Signature().Results().At(0).Type()
+	return program.IsMap(result) || program.IsList(result)
+}
+
+// Use completes the model, and calls use with sole access to it.
+func (p *Package) Use(use func()) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.complete {
+		p.complete = true
+		for _, d := range p.Program.Decls {
+			if d.Generated {
+				continue
+			}
+			p.Loops = append(p.Loops, p.loops.Loops(d)...)
+			if o := d.Outline(); o.OverBudget() && p.loops.MayLoop(d) {
+				message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, and the limits are %d and %d",
+					d.Name(), o.Nodes, o.MapRanges, program.MaxNodes, program.MaxLoops)
+				p.Notices = append(p.Notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
+			}
+		}
+		p.Traces = p.flows.Traces()
+	}
+	use()
+	return p.imports.err
+}
+
+// Inverted returns the parameter whose keys and values fn, of any package, exchanges.
+func (p *Package) Inverted(fn *types.Func) place.Ref { return p.loops.Summary(fn).Inverts }
+
+// SourcePos returns the position of s, also if it is in another package.
+func (p *Package) SourcePos(s *flow.Source) token.Pos {
+	if s.Pos.IsValid() {
+		return s.Pos
+	}
+	// Drivers need only the name, line and column. A file of one byte, told
+	// that it stands there, gives them without the real one being read.
+	key := fmt.Sprint(s.File, ":", s.Line, ":", s.Column)
+	file := p.files[key]
+	if file == nil {
+		file = p.Program.Fset.AddFile(s.File, -1, 1)
+		file.AddLineColumnInfo(0, s.File, s.Line, s.Column)
+		if p.files == nil {
+			p.files = map[string]*token.File{}
+		}
+		p.files[key] = file
+	}
+	return file.Pos(0)
+}

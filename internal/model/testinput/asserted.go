@@ -1,0 +1,112 @@
+package testinput
+
+import (
+	"go/ast"
+	"go/constant"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/assertion"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+)
+
+// An Asserted is an assertion on a value that depends on map order.
+type Asserted struct {
+	Trace *flow.Trace
+	Sink  flow.Sink
+
+	whole scope
+}
+
+// NewAsserted returns the assertion that is the sink s of t.
+func NewAsserted(literals *literal.Reader, effects *effect.Analysis, t *flow.Trace, s flow.Sink) *Asserted {
+	a := &Asserted{Trace: t, Sink: s, whole: scope{literals: literals, effects: effects, test: s.Assertion.Func, trace: t}}
+	for _, v := range a.expected("") {
+		a.whole.skip = append(a.whole.skip, v.Expr)
+	}
+	return a
+}
+
+// expected returns what the assertion can expect at path, row by row.
+func (a *Asserted) expected(path place.Path) []literal.Value {
+	if elements := a.Sink.Assertion.Elements; len(elements) > 0 && path == "" {
+		return []literal.Value{{Expr: &ast.CompositeLit{Elts: elements}}}
+	}
+	values := a.whole.literals.Values(a.whole.literals.Latest(a.Sink.Assertion.Expected), path)
+	return slices.DeleteFunc(values, func(v literal.Value) bool { return a.inRow(v).avoids(a.Sink.Assertion.Syntax) })
+}
+
+// inRow returns the scope of the table row that v comes from.
+func (a *Asserted) inRow(v literal.Value) scope {
+	s := a.whole
+	s.row = v
+	return s
+}
+
+// Entries returns how many entries the test gives the source's map.
+func (a *Asserted) Entries() Count { return a.whole.entries() }
+
+// ExpectsError reports whether the test insists that the call fails.
+func (a *Asserted) ExpectsError() bool {
+	return a.Trace.From != nil && assertion.ExpectsError(a.Trace.Func, a.Trace.From)
+}
+
+// A Pin is what an assertion fixes about a collection.
+type Pin int
+
+// The pins.
+const (
+	Nothing  Pin = iota // or only that it is empty
+	Contents            // all that it holds
+	Size
+	Presence // of one key
+	Absence
+)
+
+// Pins returns what the assertion fixes about the value that a loop has left.
+func (a *Asserted) Pins() Pin {
+	claim, view := a.Sink.Assertion.Claim, a.Sink.Mark.View
+	expectsNothing := func() bool {
+		values := a.expected(a.Sink.Path)
+		return len(values) > 0 && !slices.ContainsFunc(values, func(v literal.Value) bool { return !a.isZero(v.Expr) })
+	}
+	switch equals := claim == known.Equals || claim == known.SameElements; {
+	case view == flow.Presence && (claim == known.IsFalse || claim == known.IsEmpty || equals && expectsNothing()),
+		claim == known.Excludes:
+		return Absence
+	case view == flow.Presence && (claim == known.IsTrue || equals), claim == known.Includes:
+		return Presence
+	case !equals && claim != known.HasLength || expectsNothing():
+		return Nothing
+	case view == flow.Length || claim == known.HasLength:
+		return Size
+	}
+	return Contents
+}
+
+func (a *Asserted) isZero(e ast.Expr) bool {
+	if e == nil || a.whole.test.Prog.Info.Types[e].IsNil() {
+		return true
+	}
+	if c := a.whole.literals.Constant(e); c != nil {
+		return slices.Contains([]string{"0", "false", `""`}, c.String())
+	}
+	switch e := e.(type) {
+	case *ast.CompositeLit:
+		return len(e.Elts) == 0
+	case *ast.CallExpr:
+		name, ok := e.Fun.(*ast.Ident)
+		return ok && name.Name == "make"
+	}
+	return false
+}
+
+func (a *Asserted) integer(e ast.Expr) (int64, bool) {
+	if c := a.whole.literals.Constant(e); c != nil && c.Kind() == constant.Int {
+		return constant.Int64Val(c)
+	}
+	return 0, false
+}

@@ -1,0 +1,199 @@
+// Package testinput weighs the evidence that a test offers about itself: how many
+// entries it puts in a map, and what exactly it expects.
+//
+// Most tests that assert on map-ordered data pass every time, because their
+// map has one entry. So an assertion alone is no finding.
+package testinput
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// A Count says how many entries a test gives the map of a source.
+type Count int
+
+// The counts.
+const (
+	Unknown Count = iota
+	AtMostOne
+	Several
+)
+
+// A scope is the part of a test that sets up one run of a source: the test
+// function and the variables that it mentions, less the other rows of its table.
+type scope struct {
+	literals *literal.Reader
+	effects  *effect.Analysis
+	test     *program.Func
+	trace    *flow.Trace
+	row      literal.Value
+	skip     []ast.Expr // what the test expects, which is no input
+}
+
+// maps returns the literals in s that may be the source's map.
+func (s scope) maps() []*ast.CompositeLit {
+	// What is passed to the call says more than what merely has the right type.
+	if passed, ok := s.passedMaps(); ok {
+		return passed
+	}
+	prog := s.test.Prog
+	var found []*ast.CompositeLit
+	seen := map[*program.Decl]bool{s.test.Decl: true}
+	var visit func(ast.Node) bool
+	visit = func(n ast.Node) bool {
+		if e, ok := n.(ast.Expr); ok && slices.Contains(s.skip, e) {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.CompositeLit:
+			if n == s.row.Table {
+				ast.Inspect(s.row.Row, visit)
+				return false
+			}
+			if s.isSourceType(prog.Info.TypeOf(n)) {
+				found = append(found, n)
+				return false
+			}
+		case *ast.AssignStmt:
+			return n.Tok != token.DEFINE || !s.isForOtherRows(prog.Var(n.Lhs[0]))
+		case *ast.Ident:
+			if v, ok := prog.Info.Uses[n].(*types.Var); ok && v.Parent() == prog.Pkg.Scope() {
+				if d := prog.DeclAt(v.Pos()); d != nil && !seen[d] {
+					seen[d] = true
+					ast.Inspect(d.Syntax, visit)
+				}
+			}
+		}
+		return true
+	}
+	ast.Inspect(s.test.Decl.Syntax, visit)
+	return found
+}
+
+// inputs returns those of the maps that go into the call which brings the order,
+// through its receiver or its arguments. Only they are evidence against a test:
+// another literal of the same type may be there for any purpose.
+func (s scope) inputs() []*ast.CompositeLit {
+	t := s.trace
+	if t.Func != s.test || t.From == nil || t.Func.Syntax(t.From) == nil {
+		return s.maps()
+	}
+	sources := s.literals.Sources(t.Func.Syntax(t.From))
+	return slices.DeleteFunc(s.maps(), func(lit *ast.CompositeLit) bool {
+		return !slices.ContainsFunc(sources, func(source ast.Expr) bool { return program.Encloses(source, lit.Pos()) })
+	})
+}
+
+// isForOtherRows reports whether only the other rows of the table mention v.
+func (s scope) isForOtherRows(v *types.Var) bool {
+	if s.row.Table == nil || v == nil {
+		return false
+	}
+	for n := range ast.Preorder(s.test.Decl.Syntax) {
+		if id, ok := n.(*ast.Ident); ok && s.test.Prog.Info.Uses[id] == v &&
+			(!program.Encloses(s.row.Table, id.Pos()) || program.Encloses(s.row.Row, id.Pos())) {
+			return false
+		}
+	}
+	return true
+}
+
+// passedMaps returns the literals that the source ranges over, if the test
+// names its map: in its own loop, or as the one argument of that type.
+func (s scope) passedMaps() (found []*ast.CompositeLit, ok bool) {
+	var named []ast.Expr
+	switch t := s.trace; {
+	case t.Func != s.test:
+	case t.From == nil && t.Source.Loop != nil:
+		named = []ast.Expr{t.Source.Loop.MapExpr}
+	case t.From == nil:
+		named = t.Source.Call.Args
+	case t.Source.Field == "" && t.Func.Syntax(t.From) != nil:
+		named = t.Func.Syntax(t.From).Args
+	}
+	named = slices.DeleteFunc(slices.Clone(named), func(e ast.Expr) bool { return !s.isSourceType(s.test.Prog.Info.TypeOf(e)) })
+	if len(named) != 1 {
+		return nil, false
+	}
+	for _, v := range s.literals.Values(named[0], "") {
+		if s.row.Table != nil && v.Table == s.row.Table && v.Row != s.row.Row {
+			continue
+		}
+		lit, isLiteral := v.Expr.(*ast.CompositeLit)
+		if !isLiteral && v.Expr != nil && !s.test.Prog.Info.Types[v.Expr].IsNil() {
+			return nil, false
+		}
+		if lit == nil {
+			lit = new(ast.CompositeLit) // a nil map
+		}
+		found = append(found, lit)
+	}
+	return found, len(found) > 0
+}
+
+func (s scope) isSourceType(t types.Type) bool {
+	want := s.trace.Source.MapType
+	return program.IsMap(t) && (want == "" || want == flow.MapTypeName(t))
+}
+
+// stores returns how many entries the test stores in the source's map one by
+// one, directly or through calls. Two stands for any larger number.
+func (s scope) stores() int {
+	f, source := s.test, s.trace.Source
+	inLiteral := map[token.Pos]bool{}
+	for n := range ast.Preorder(f.Decl.Syntax) {
+		if entry, ok := n.(*ast.KeyValueExpr); ok {
+			inLiteral[entry.Colon] = true
+		}
+	}
+	n := 0
+	for instr := range f.Instructions() {
+		if inLiteral[instr.Pos()] {
+			continue
+		}
+		effects := s.effects.Of(f, instr)
+		if i := slices.IndexFunc(effects, func(e effect.Effect) bool {
+			if e.Op != effect.Insert || f.RunsLiteral(instr) || s.trace.From != nil && s.trace.From.Instr == instr {
+				return false
+			}
+			if source.Field != "" && e.Target.Path.Last().FieldName() != "" {
+				return e.Target.Path.Last().FieldName() == source.Field
+			}
+			if source.Loop != nil && source.Loop.Func == f {
+				return e.Target == source.Loop.Map
+			}
+			return source.MapType != "" && s.isSourceType(f.TypeAt(e.Target))
+		}); i >= 0 {
+			n++
+			if f.RepeatsFor(instr, effects[i].Target.Root) {
+				n++
+			}
+		}
+		if n >= 2 {
+			break
+		}
+	}
+	return n
+}
+
+func (s scope) entries() Count {
+	maps, most := s.maps(), 0
+	for _, lit := range maps {
+		most = max(most, len(lit.Elts))
+	}
+	switch stores := s.stores(); {
+	case most+stores >= 2:
+		return Several
+	case len(maps) > 0 || stores > 0:
+		return AtMostOne
+	}
+	return Unknown
+}
