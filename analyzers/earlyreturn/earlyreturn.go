@@ -99,9 +99,7 @@ func abandonedWork(pass *check.Pass, l *loop.Loop) *finding.Finding {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
 	check.Relate(f, work.Pos(), "the remaining entries miss this")
-	if statements, ok := l.Statements(exits); ok && l.CanFinish(exits) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.Continue(pass.Pass, l.Syntax, statements...) })
-	}
+	check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Continue(l, exits) })
 	return f
 }
 

@@ -1,7 +1,6 @@
 package flakyassert
 
 import (
-	"go/ast"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -39,9 +38,7 @@ func example(pass *check.Pass, t *flow.Trace) *finding.Finding {
 	f.Message = "flaky example: " + check.Subject(t, mark) + " is expected in one order; sort it"
 	if mark.Lines {
 		f.Message += `, or declare "Unordered output:"`
-		f.Offer(func() (*analysis.SuggestedFix, error) {
-			return fixes.UnorderedOutput(pass.Pass, t.Func.Decl.Syntax.(*ast.FuncDecl))
-		})
+		check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Example(t) })
 	}
 	check.RelateSource(pass, f, t)
 	return f

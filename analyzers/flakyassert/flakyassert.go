@@ -3,7 +3,6 @@ package flakyassert
 import (
 	_ "embed"
 	"fmt"
-	"go/ast"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -102,13 +101,7 @@ func ordered(pass *check.Pass, a *testinput.Asserted) *finding.Finding {
 		return nil
 	}
 	f := atAssertion(pass, a, "%s is expected in one order; compare without regard to order, or sort it", check.Subject(a.Trace, mark))
-	if call, ok := a.Sink.Assertion.Syntax.(*ast.CallExpr); ok && mark.State == flow.List && a.Sink.Path == "" {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.OrderFreeAssertion(pass.Pass, call) })
-	}
-	// A test usually expects the order of its fixture, so only then will sorting satisfy it.
-	if a.HasSortedFixture() {
-		check.OfferSort(pass, f, a.Trace)
-	}
+	check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Assertion(a) })
 	return f
 }
 

@@ -2,7 +2,6 @@ package mapmutate
 
 import (
 	_ "embed"
-	"go/ast"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -46,9 +45,7 @@ func partialSweep(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	for _, x := range blockers {
 		check.Relate(f, x.Pos(), check.LoopLeft)
 	}
-	if exits, ok := l.Statements(blockers); ok && l.CanFinish(blockers) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.FinishSweep(pass.Pass, l.Syntax, exits) })
-	}
+	check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.FinishSweep(l, blockers) })
 	return f
 }
 
@@ -78,9 +75,7 @@ func rekeying(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	}
 	f := check.AtLoop(l, "loop stores new keys in %s while ranging over it, so map order decides which of them it visits again; "+
 		"store them after the loop", l.MapName)
-	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && l.CanPostpone(store) {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.Rekey(pass.Pass, stmt) })
-	}
+	check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Rekey(l, store) })
 	return relateChange(f, store)
 }
 

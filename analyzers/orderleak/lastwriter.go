@@ -161,11 +161,7 @@ func tiedMaximum(pass *check.Pass, l *loop.Loop) *finding.Finding {
 	}
 	f := check.AtLoop(l, "loop keeps the key of the best entry in %s, but map order decides between entries that tie; break ties by the key",
 		l.MapName)
-	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	alone := l.OrderlessBut(func(e *loop.Effect) bool { return e.Block == winner.Block })
-	if guard := l.EnclosingIf(winner.Pos()); isRange && alone && guard != nil {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.TieBreak(pass.Pass, stmt, guard) })
-	}
+	check.Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.TieBreak(l, winner) })
 	return check.Relate(f, winner.Pos(), "entries compete here")
 }
 

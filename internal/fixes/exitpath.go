@@ -10,7 +10,7 @@ import (
 // An exitPath is the code that an entry may run on its way to an exit. Once the
 // exit is gone, every entry that blocks runs it, where only the first one did.
 type exitPath struct {
-	*loop
+	*loopSyntax
 	steps  []ast.Node          // simple statements and expressions
 	guards []ast.Node          // those steps that choose between the exit and the next entry
 	tested map[*types.Var]bool // the body's variables that the guards depend on
@@ -20,8 +20,8 @@ type exitPath struct {
 const reasonRepeated = "what is done for an entry before the exit would be repeated for other entries"
 
 // pathTo returns the path from the start of the body to the block that holds exit.
-func (l *loop) pathTo(exit ast.Stmt) *exitPath {
-	p := &exitPath{loop: l, tested: map[*types.Var]bool{}}
+func (l *loopSyntax) pathTo(exit ast.Stmt) *exitPath {
+	p := &exitPath{loopSyntax: l, tested: map[*types.Var]bool{}}
 	var chain []ast.Node
 	for n := range l.ancestors(exit) {
 		if chain = append(chain, n); n == l.body {
@@ -49,7 +49,7 @@ func (l *loop) pathTo(exit ast.Stmt) *exitPath {
 	for _, stmt := range before {
 		if l.canDivert(stmt) {
 			// Only to learn the guards: the caller checks these statements.
-			inner := &exitPath{loop: l}
+			inner := &exitPath{loopSyntax: l}
 			inner.pass(stmt)
 			p.guards = append(p.guards, inner.guards...)
 		}
@@ -166,14 +166,14 @@ func (p *exitPath) passBranch(comm ast.Stmt, list []ast.Stmt) {
 }
 
 // canDivert reports whether stmt can send an entry on to the next one, or to a deciding exit.
-func (l *loop) canDivert(stmt ast.Stmt) bool {
+func (l *loopSyntax) canDivert(stmt ast.Stmt) bool {
 	return contains(stmt, func(s ast.Stmt) bool {
 		return l.jumpOf(s) == nextEntry || l.jumpOf(s) != staysInside && slices.ContainsFunc(l.deciding, func(exit ast.Stmt) bool { return l.same(s, exit) })
 	})
 }
 
 // leavesIteration reports whether nothing else in the body runs after list.
-func (l *loop) leavesIteration(list []ast.Stmt) bool {
+func (l *loopSyntax) leavesIteration(list []ast.Stmt) bool {
 	if len(list) == 0 {
 		return false
 	}
@@ -218,7 +218,7 @@ func (p *exitPath) findTested(more []ast.Stmt) {
 	for _, guard := range p.guards {
 		note(guard)
 	}
-	candidates := &exitPath{loop: p.loop, steps: slices.Clone(p.steps)}
+	candidates := &exitPath{loopSyntax: p.loopSyntax, steps: slices.Clone(p.steps)}
 	for _, stmt := range more {
 		candidates.pass(stmt)
 	}
@@ -310,7 +310,7 @@ func (p *exitPath) repeatable(step ast.Node) bool {
 
 // readsProgress reports whether step looks at something that the loop changes.
 // An entry that blocks early in the pass might then not block at its end.
-func (l *loop) readsProgress(step ast.Node) bool {
+func (l *loopSyntax) readsProgress(step ast.Node) bool {
 	var changed []*types.Var
 	for x := range l.written(l.body) {
 		if p := l.path(x); p != nil && !l.owns(p[0]) && !l.isScratch(p[0]) {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// A loop is a range statement over a map or an iterator, or a call of sync.Map.Range.
-type loop struct {
+// A loopSyntax is a range statement over a map or an iterator, or a call of sync.Map.Range.
+type loopSyntax struct {
 	*editor
 	node       ast.Node // the range statement or the call
 	stmt       ast.Stmt // the whole statement, with its labels
@@ -28,7 +28,7 @@ var (
 )
 
 // newLoop returns the loop at n, with an editor for it.
-func newLoop(pass *analysis.Pass, n ast.Node) (*loop, error) {
+func newLoop(pass *analysis.Pass, n ast.Node) (*loopSyntax, error) {
 	e, err := newEditor(pass, n)
 	if err != nil {
 		return nil, err
@@ -44,8 +44,8 @@ func newLoop(pass *analysis.Pass, n ast.Node) (*loop, error) {
 }
 
 // loopAt returns the loop at n, or nil if n is no such thing.
-func (e *editor) loopAt(n ast.Node) *loop {
-	var l *loop
+func (e *editor) loopAt(n ast.Node) *loopSyntax {
+	var l *loopSyntax
 	switch n := n.(type) {
 	case *ast.RangeStmt:
 		l = e.rangeLoop(n)
@@ -70,8 +70,8 @@ func (e *editor) snapshotOf(x ast.Expr) *ast.CallExpr {
 	return e.callTo(x, "golang.org/x/exp/maps", "Keys", "Values")
 }
 
-func (e *editor) rangeLoop(rng *ast.RangeStmt) *loop {
-	l := &loop{stmt: rng, body: rng.Body, key: e.variable(rng.Key), value: e.variable(rng.Value)}
+func (e *editor) rangeLoop(rng *ast.RangeStmt) *loopSyntax {
+	l := &loopSyntax{stmt: rng, body: rng.Body, key: e.variable(rng.Key), value: e.variable(rng.Value)}
 	x := rng.X
 	if listing := e.snapshotOf(x); listing != nil {
 		l.key = nil
@@ -94,7 +94,7 @@ func (e *editor) rangeLoop(rng *ast.RangeStmt) *loop {
 	return l
 }
 
-func (e *editor) callbackLoop(call *ast.CallExpr) *loop {
+func (e *editor) callbackLoop(call *ast.CallExpr) *loopSyntax {
 	stmt, ok := e.parent[call].(*ast.ExprStmt)
 	if !ok || e.callTo(call, "sync", "Range") == nil {
 		return nil
@@ -103,7 +103,7 @@ func (e *editor) callbackLoop(call *ast.CallExpr) *loop {
 	if !ok {
 		return nil
 	}
-	l := &loop{stmt: stmt, body: lit.Body, callback: lit}
+	l := &loopSyntax{stmt: stmt, body: lit.Body, callback: lit}
 	if names := lit.Type.Params.List[0].Names; len(names) > 0 {
 		l.key = e.variable(names[0])
 	}
@@ -111,7 +111,7 @@ func (e *editor) callbackLoop(call *ast.CallExpr) *loop {
 }
 
 // owns reports whether obj is declared in the loop, and so lives for one iteration.
-func (l *loop) owns(obj types.Object) bool {
+func (l *loopSyntax) owns(obj types.Object) bool {
 	return obj != nil && obj.Pkg() == l.pass.Pkg && within(obj.Pos(), l.node)
 }
 
@@ -125,7 +125,7 @@ const (
 	elsewhere               // return, goto, or a jump to an outer loop
 )
 
-func (l *loop) jumpOf(stmt ast.Stmt) jump {
+func (l *loopSyntax) jumpOf(stmt ast.Stmt) jump {
 	switch stmt := stmt.(type) {
 	case *ast.ReturnStmt:
 		switch fn := l.function(stmt); {
@@ -151,7 +151,7 @@ func (l *loop) jumpOf(stmt ast.Stmt) jump {
 }
 
 // exits returns the statements that end the loop early.
-func (l *loop) exits() []ast.Stmt {
+func (l *loopSyntax) exits() []ast.Stmt {
 	var list []ast.Stmt
 	for stmt := range all[ast.Stmt](l.body) {
 		if l.jumpOf(stmt) >= afterLoop {
@@ -162,6 +162,6 @@ func (l *loop) exits() []ast.Stmt {
 }
 
 // isMap reports whether x is written the same as the ranged map.
-func (l *loop) isMap(x ast.Expr) bool {
+func (l *loopSyntax) isMap(x ast.Expr) bool {
 	return l.mapExpr != nil && l.same(ast.Unparen(x), ast.Unparen(l.mapExpr))
 }

@@ -54,7 +54,7 @@ const sortedName = "sorted"
 // declare returns the name for a variable that the fix declares just before l.
 // Fixes do not know of each other, so it leaves a name to each earlier loop whose
 // own fix could declare one like it in a scope that reaches l.
-func (l *loop) declare(base string) string {
+func (l *loopSyntax) declare(base string) string {
 	if l.jumpedOver(l.stmt) {
 		l.decline("a goto would jump over a new variable")
 	}
@@ -68,7 +68,7 @@ func (l *loop) declare(base string) string {
 }
 
 // mayDeclare reports whether some fix of l could declare a variable named after base.
-func (l *loop) mayDeclare(base string) bool {
+func (l *loopSyntax) mayDeclare(base string) bool {
 	switch base {
 	case l.keysName(), l.mapName():
 		return true
@@ -83,7 +83,7 @@ func (l *loop) mayDeclare(base string) bool {
 }
 
 // newLabel returns a label for l that no fix of another loop can choose.
-func (l *loop) newLabel() string {
+func (l *loopSyntax) newLabel() string {
 	skip := 0
 	for _, other := range l.earlierLoops() {
 		if contains(other.body, func(n ast.Stmt) bool { return isLoop(n) }) {
@@ -94,8 +94,8 @@ func (l *loop) newLabel() string {
 }
 
 // earlierLoops returns the loops of the declaration that start before l and could have a fix.
-func (l *loop) earlierLoops() []*loop {
-	var loops []*loop
+func (l *loopSyntax) earlierLoops() []*loopSyntax {
+	var loops []*loopSyntax
 	for n := range ast.Preorder(l.decl) {
 		if n.Pos() >= l.node.Pos() {
 			continue
@@ -123,7 +123,7 @@ func (e *editor) jumpedOver(stmt ast.Stmt) bool {
 }
 
 // keysName suggests a name for the slice of l's keys: ids for id.
-func (l *loop) keysName() string {
+func (l *loopSyntax) keysName() string {
 	if l.key == nil {
 		return "keys"
 	}
@@ -136,7 +136,7 @@ func (l *loop) keysName() string {
 }
 
 // mapName suggests a name for a variable that holds l's map: labels for obj.GetLabels().
-func (l *loop) mapName() string {
+func (l *loopSyntax) mapName() string {
 	x := ast.Unparen(l.mapExpr)
 	if call, ok := x.(*ast.CallExpr); ok {
 		x = call.Fun

@@ -15,7 +15,7 @@ import (
 // This file reasons about the expression that derives a new key from the loop's key.
 
 // keyOperand splits "a op b" into the operand that varies and the one that does not.
-func (l *loop) keyOperand(x *ast.BinaryExpr) (varying, fixed ast.Expr, ok bool) {
+func (l *loopSyntax) keyOperand(x *ast.BinaryExpr) (varying, fixed ast.Expr, ok bool) {
 	if l.invariant(x.X) {
 		return x.Y, x.X, true
 	}
@@ -26,7 +26,7 @@ func (l *loop) keyOperand(x *ast.BinaryExpr) (varying, fixed ast.Expr, ok bool) 
 var plainFormat = lazyregexp.New(`^([^%]|%[sdv])*$`)
 
 // isOneToOne reports whether x is sure to differ for different keys.
-func (l *loop) isOneToOne(x ast.Expr) bool {
+func (l *loopSyntax) isOneToOne(x ast.Expr) bool {
 	switch x := l.definition(x).(type) {
 	case *ast.Ident:
 		return l.is(x, l.key) && isOrdered(l.key.Type())
@@ -57,7 +57,7 @@ func isWide(t types.Type) bool {
 }
 
 // isNonZero reports whether x is sure to be neither 0 nor "".
-func (l *loop) isNonZero(x ast.Expr) bool {
+func (l *loopSyntax) isNonZero(x ast.Expr) bool {
 	switch v := l.info.Types[x].Value; {
 	case v == nil:
 		sum, ok := l.definition(x).(*ast.BinaryExpr)
@@ -70,7 +70,7 @@ func (l *loop) isNonZero(x ast.Expr) bool {
 }
 
 // differsFromKey reports whether store is sure not to be to the current entry.
-func (l *loop) differsFromKey(store *ast.IndexExpr) bool {
+func (l *loopSyntax) differsFromKey(store *ast.IndexExpr) bool {
 	newKey := l.definition(store.Index)
 	return l.extendsKey(newKey) || slices.ContainsFunc(l.conditionsAt(store), func(c condition) bool {
 		if call := l.callTo(c.test, "strings", "HasPrefix", "HasSuffix"); call != nil && c.holds {
@@ -89,7 +89,7 @@ func (l *loop) differsFromKey(store *ast.IndexExpr) bool {
 }
 
 // extendsKey reports whether x is the key with something added to it or cut from its start.
-func (l *loop) extendsKey(x ast.Expr) bool {
+func (l *loopSyntax) extendsKey(x ast.Expr) bool {
 	switch x := l.definition(x).(type) {
 	case *ast.BinaryExpr:
 		isText := isBasic(l.info.TypeOf(x), types.IsString)
@@ -114,7 +114,7 @@ func (l *loop) extendsKey(x ast.Expr) bool {
 }
 
 // holdsKey reports whether the string x is the key, in either case, or a concatenation with the key in it.
-func (l *loop) holdsKey(x ast.Expr) bool {
+func (l *loopSyntax) holdsKey(x ast.Expr) bool {
 	if call := l.callTo(l.definition(x), "strings", "ToLower", "ToUpper"); call != nil {
 		return l.holdsKey(call.Args[0])
 	}
@@ -131,7 +131,7 @@ type condition struct {
 }
 
 // conditionsAt returns what the if statements around and before n have established.
-func (l *loop) conditionsAt(n ast.Node) []condition {
+func (l *loopSyntax) conditionsAt(n ast.Node) []condition {
 	var list []condition
 	for ; n != l.body; n = l.parent[n] {
 		if outer, ok := l.parent[n].(*ast.IfStmt); ok && (n == outer.Body || n == outer.Else) {
@@ -165,7 +165,7 @@ func split(test ast.Expr, holds bool) []condition {
 // leadsAway reports whether no chain of new keys can lead back to where it began.
 // Only then can a loop visit each entry before those that move onto it. A key may
 // stay as it is if no other can collide with it.
-func (l *loop) leadsAway(store *ast.IndexExpr, distinct bool) bool {
+func (l *loopSyntax) leadsAway(store *ast.IndexExpr, distinct bool) bool {
 	x := l.definition(store.Index)
 	switch {
 	case !isBasic(l.info.TypeOf(x), types.IsString):
@@ -179,7 +179,7 @@ func (l *loop) leadsAway(store *ast.IndexExpr, distinct bool) bool {
 
 // keepsOrder reports whether the one-to-one arithmetic x is larger for a larger
 // key, unlike n - k. A small type may wrap around.
-func (l *loop) keepsOrder(x ast.Expr) bool {
+func (l *loopSyntax) keepsOrder(x ast.Expr) bool {
 	op, ok := l.definition(x).(*ast.BinaryExpr)
 	if !ok {
 		return true
@@ -192,12 +192,12 @@ func (l *loop) keepsOrder(x ast.Expr) bool {
 }
 
 // normalizes reports whether store is m[f(k)] = v, where f is made of normalizers.
-func (l *loop) normalizes(store *ast.IndexExpr) bool {
+func (l *loopSyntax) normalizes(store *ast.IndexExpr) bool {
 	assign, ok := l.parent[store].(*ast.AssignStmt)
 	return ok && len(assign.Lhs) == 1 && l.isNormalizedKey(store.Index) && l.is(assign.Rhs[0], l.value) && !l.assigns(l.body, l.value)
 }
 
-func (l *loop) isNormalizedKey(x ast.Expr) bool {
+func (l *loopSyntax) isNormalizedKey(x ast.Expr) bool {
 	call, ok := l.definition(x).(*ast.CallExpr)
 	if !ok || len(call.Args) == 0 {
 		return l.is(l.definition(x), l.key)

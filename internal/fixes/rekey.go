@@ -77,7 +77,7 @@ func Rekey(pass *analysis.Pass, loop *ast.RangeStmt) (*analysis.SuggestedFix, er
 
 // mapChanges returns the m[x] of each "m[x] = y" in the body, and each delete(m, k).
 // It declines if the body could tell in any other way that the stores come later.
-func (l *loop) mapChanges() (stores []*ast.IndexExpr, deletes []*ast.CallExpr) {
+func (l *loopSyntax) mapChanges() (stores []*ast.IndexExpr, deletes []*ast.CallExpr) {
 	for x := range all[ast.Expr](l.body) {
 		if x != ast.Unparen(x) || !l.isMap(x) {
 			if l.mayReachMap(x) {
@@ -113,7 +113,7 @@ func (e *editor) isStore(index *ast.IndexExpr) bool {
 }
 
 // mayReachMap reports whether x may be an alias of the map, or a call that can see it.
-func (l *loop) mayReachMap(x ast.Expr) bool {
+func (l *loopSyntax) mayReachMap(x ast.Expr) bool {
 	root := l.path(l.mapExpr)
 	if root == nil {
 		return true
@@ -162,13 +162,13 @@ func withoutPointer(x ast.Expr) ast.Expr {
 }
 
 // isPartOfMapExpr reports whether x is the m in a use of the map s.m or (m).
-func (l *loop) isPartOfMapExpr(x ast.Expr) bool {
+func (l *loopSyntax) isPartOfMapExpr(x ast.Expr) bool {
 	outer, ok := l.parent[x].(ast.Expr)
 	return l.isMap(x) || ok && l.isMap(outer)
 }
 
 // storeAfterLoop sends the store to a new map, and copies that after the loop.
-func (l *loop) storeAfterLoop(store *ast.IndexExpr) {
+func (l *loopSyntax) storeAfterLoop(store *ast.IndexExpr) {
 	pos := l.stmt.Pos()
 	name, m := l.declare(rekeyedName), l.text(l.mapExpr)
 	l.needBuiltins(pos, "len", "make")

@@ -40,7 +40,7 @@ func SortKeys(pass *analysis.Pass, loop *ast.RangeStmt, mayChangeMap bool) (*ana
 
 // mayLoseOtherKeys reports whether the body visibly deletes an entry
 // other than the current one, or lets another goroutine do so.
-func (l *loop) mayLoseOtherKeys() bool {
+func (l *loopSyntax) mayLoseOtherKeys() bool {
 	return contains(l.body, func(call *ast.CallExpr) bool {
 		if l.callTo(call, "", "clear", "delete") != nil {
 			return l.isMap(call.Args[0]) && (!l.is(call.Args[len(call.Args)-1], l.key) || l.assigns(l.body, l.key))
@@ -54,7 +54,7 @@ func (l *loop) mayLoseOtherKeys() bool {
 }
 
 // sortKeys rewrites the header of rng, and looks up the value at the top of the body.
-func (l *loop) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
+func (l *loopSyntax) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
 	pos := l.stmt.Pos()
 	oneLine := l.goAtLeast("go1.23") && l.canUse("slices", "Sorted", pos) && l.canUse("maps", "Keys", pos)
 	if !oneLine && rng.X != l.mapExpr {
@@ -92,7 +92,7 @@ func (l *loop) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
 }
 
 // hidesMap reports whether a variable named key would hide a part of the map's expression.
-func (l *loop) hidesMap(key string) bool {
+func (l *loopSyntax) hidesMap(key string) bool {
 	return contains(l.mapExpr, func(id *ast.Ident) bool { return id.Name == key && !l.variableIsField(id) })
 }
 
@@ -102,7 +102,7 @@ func (e *editor) variableIsField(id *ast.Ident) bool {
 }
 
 // lookUpEntry starts the body with the statements that read entry, which is m[k].
-func (l *loop) lookUpEntry(entry string, skipMissing bool) {
+func (l *loopSyntax) lookUpEntry(entry string, skipMissing bool) {
 	top := l.offset(l.body.Lbrace) + 1
 	if l.value == nil {
 		if skipMissing {
@@ -130,7 +130,7 @@ func (l *loop) lookUpEntry(entry string, skipMissing bool) {
 }
 
 // okName returns a name that is free throughout the body.
-func (l *loop) okName() string {
+func (l *loopSyntax) okName() string {
 	if contains(l.node, func(id *ast.Ident) bool { return id.Name == "ok" }) {
 		return l.fresh("present", 0)
 	}
@@ -138,7 +138,7 @@ func (l *loop) okName() string {
 }
 
 // copyOfValue returns the second v in a "v := v" at the start of the body.
-func (l *loop) copyOfValue() ast.Expr {
+func (l *loopSyntax) copyOfValue() ast.Expr {
 	uses := l.uses(l.body, l.value)
 	for _, stmt := range l.body.List {
 		assign, ok := stmt.(*ast.AssignStmt)
@@ -158,7 +158,7 @@ func (l *loop) copyOfValue() ast.Expr {
 }
 
 // outlivesIteration reports whether id is used through a pointer or a closure that may be kept.
-func (l *loop) outlivesIteration(id *ast.Ident) bool {
+func (l *loopSyntax) outlivesIteration(id *ast.Ident) bool {
 	for fn := l.function(id); fn != l.function(l.body); fn = l.function(fn) {
 		call, ok := l.parent[fn].(*ast.CallExpr)
 		if !ok {

@@ -55,7 +55,7 @@ func Continue(pass *analysis.Pass, loop ast.Node, exits ...ast.Stmt) (*analysis.
 
 // A sweep is a loop with exits that are to be removed.
 type sweep struct {
-	*loop
+	*loopSyntax
 	endings []ending
 	kept    []ast.Stmt // the other exits
 }
@@ -80,7 +80,7 @@ func newSweep(pass *analysis.Pass, node ast.Node, exits []ast.Stmt) (*sweep, err
 	if err != nil {
 		return nil, err
 	}
-	s := &sweep{loop: l}
+	s := &sweep{loopSyntax: l}
 	var chosen []ast.Stmt
 	for _, exit := range l.exits() {
 		if slices.Contains(exits, exit) {

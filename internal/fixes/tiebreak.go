@@ -82,7 +82,7 @@ func TieBreak(pass *analysis.Pass, loop *ast.RangeStmt, guard *ast.IfStmt) (*ana
 type update struct{ target, value ast.Expr }
 
 // updatesOf returns the assignments of guard, which must be all that it does.
-func (l *loop) updatesOf(guard *ast.IfStmt) ([]update, error) {
+func (l *loopSyntax) updatesOf(guard *ast.IfStmt) ([]update, error) {
 	errOther := errors.New("more is done for a new best entry than to record it")
 	if guard.Else != nil {
 		return nil, errOther
@@ -140,7 +140,7 @@ func (e *editor) comparison(x ast.Expr) (comparison, bool) {
 }
 
 // comparisonsWithBest returns the comparisons in cond whose two sides are equal once the updates are made.
-func (l *loop) comparisonsWithBest(cond ast.Expr, updates []update) []comparison {
+func (l *loopSyntax) comparisonsWithBest(cond ast.Expr, updates []update) []comparison {
 	cond = ast.Unparen(cond)
 	if op, ok := cond.(*ast.BinaryExpr); ok && (op.Op == token.LAND || op.Op == token.LOR) {
 		return append(l.comparisonsWithBest(op.X, updates), l.comparisonsWithBest(op.Y, updates)...)
@@ -154,7 +154,7 @@ func (l *loop) comparisonsWithBest(cond ast.Expr, updates []update) []comparison
 
 // decidesAlone reports whether test is the only part of the guard that ranks entries.
 // The rest may filter them ("ok(k) &&") or let the first one in ("!found ||").
-func (l *loop) decidesAlone(test ast.Node, guard *ast.IfStmt, updates []update) bool {
+func (l *loopSyntax) decidesAlone(test ast.Node, guard *ast.IfStmt, updates []update) bool {
 	for n := test; n != guard.Cond; n = l.parent[n] {
 		op, ok := l.parent[n].(*ast.BinaryExpr)
 		if !ok {
@@ -174,7 +174,7 @@ func (l *loop) decidesAlone(test ast.Node, guard *ast.IfStmt, updates []update) 
 }
 
 // afterUpdates returns the text of x, without spaces, with each target replaced by its value.
-func (l *loop) afterUpdates(x ast.Expr, updates []update) string {
+func (l *loopSyntax) afterUpdates(x ast.Expr, updates []update) string {
 	var text strings.Builder
 	next := l.offset(x.Pos())
 	for part := range all[ast.Expr](x) {
@@ -191,7 +191,7 @@ func (l *loop) afterUpdates(x ast.Expr, updates []update) string {
 
 // startsAtLeast reports whether the variable best holds the least value
 // of its type, "" or an unsigned 0, each time the loop starts.
-func (l *loop) startsAtLeast(best ast.Expr, guard *ast.IfStmt) bool {
+func (l *loopSyntax) startsAtLeast(best ast.Expr, guard *ast.IfStmt) bool {
 	v := l.variable(best)
 	if !l.isLocal(v) || !isBasic(v.Type(), types.IsString|types.IsUnsigned) || !l.setOnlyBy(v, guard.Body) {
 		return false

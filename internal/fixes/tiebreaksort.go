@@ -77,7 +77,7 @@ func (e *editor) compares(x ast.Expr, operands []string) bool {
 
 // keyField returns the selector that gives the map's key for an element of slice:
 // ".name" after slice = append(slice, T{name: k}), and "" after append(slice, k).
-func (l *loop) keyField(slice *types.Var, sortCall *ast.CallExpr) (string, error) {
+func (l *loopSyntax) keyField(slice *types.Var, sortCall *ast.CallExpr) (string, error) {
 	elem := l.appendedElement(slice, sortCall)
 	if elem == nil {
 		return "", errors.New("the slice does not hold just one new element for each entry")
@@ -118,7 +118,7 @@ func (l *loop) keyField(slice *types.Var, sortCall *ast.CallExpr) (string, error
 
 // appendedElement returns the x of "slice = append(slice, x)", if that runs at most
 // once for an entry and nothing else puts an element in slice before sortCall.
-func (l *loop) appendedElement(slice *types.Var, sortCall *ast.CallExpr) ast.Expr {
+func (l *loopSyntax) appendedElement(slice *types.Var, sortCall *ast.CallExpr) ast.Expr {
 	if !l.isLocal(slice) || l.runsAgainWithin(slice) {
 		return nil
 	}

@@ -15,14 +15,14 @@ import (
 
 // mayDeleteUnseen reports whether the body may delete from the map through an
 // alias, a callee or another goroutine.
-func (l *loop) mayDeleteUnseen() bool {
-	s := deleteSearch{loop: l, followed: map[ast.Node]bool{}}
+func (l *loopSyntax) mayDeleteUnseen() bool {
+	s := deleteSearch{loopSyntax: l, followed: map[ast.Node]bool{}}
 	return !l.mapIsPrivate() && s.in(l.body)
 }
 
 // mapIsPrivate reports whether the function makes the map, and gives no other
 // code a way to it.
-func (l *loop) mapIsPrivate() bool {
+func (l *loopSyntax) mapIsPrivate() bool {
 	v := l.variable(l.mapExpr)
 	if !l.isLocal(v) || l.escapes(v) {
 		return false
@@ -47,7 +47,7 @@ func (l *loop) mapIsPrivate() bool {
 // A deleteSearch reads a loop's body and the functions of the package that it
 // calls. Code that it cannot read is taken to delete.
 type deleteSearch struct {
-	*loop
+	*loopSyntax
 	followed map[ast.Node]bool
 }
 
@@ -127,7 +127,7 @@ func (s deleteSearch) inCall(call *ast.CallExpr, discarded bool) bool {
 }
 
 // leadsToMap reports whether a value of type t can hold the map, or code to call.
-func (l *loop) leadsToMap(t types.Type, seen map[types.Type]bool) bool {
+func (l *loopSyntax) leadsToMap(t types.Type, seen map[types.Type]bool) bool {
 	if t == nil || seen[t] || isError(t) {
 		return false
 	}

@@ -97,7 +97,7 @@ func (e *editor) addressTaken(x ast.Expr) bool {
 
 // definition returns the expression that x stands for: what a variable of the
 // body was declared with, if it never changes, and otherwise x.
-func (l *loop) definition(x ast.Expr) ast.Expr {
+func (l *loopSyntax) definition(x ast.Expr) ast.Expr {
 	if v := l.variable(x); v != nil && l.owns(v) && !l.assigns(l.body, v) {
 		for assign := range all[*ast.AssignStmt](l.body) {
 			for i, lhs := range assign.Lhs {
@@ -112,7 +112,7 @@ func (l *loop) definition(x ast.Expr) ast.Expr {
 
 // invariant reports whether x has the same value throughout the loop,
 // and can be evaluated any number of times.
-func (l *loop) invariant(x ast.Expr) bool {
+func (l *loopSyntax) invariant(x ast.Expr) bool {
 	if l.info.Types[x].Value != nil {
 		return true
 	}
@@ -133,7 +133,7 @@ func (l *loop) invariant(x ast.Expr) bool {
 }
 
 // callsUnknownCode reports whether the body makes a call that could do anything.
-func (l *loop) callsUnknownCode() bool {
+func (l *loopSyntax) callsUnknownCode() bool {
 	return contains(l.body, func(call *ast.CallExpr) bool {
 		pkgPath, name := l.callee(call)
 		builtin := pkgPath == "" && name != ""
@@ -142,7 +142,7 @@ func (l *loop) callsUnknownCode() bool {
 }
 
 // calleeMayAssign reports whether a function called in the loop could assign to v.
-func (l *loop) calleeMayAssign(v *types.Var) bool {
+func (l *loopSyntax) calleeMayAssign(v *types.Var) bool {
 	if l.isLocal(v) {
 		return l.escapes(v) && l.assigns(l.decl, v)
 	}
@@ -159,7 +159,7 @@ func (l *loop) calleeMayAssign(v *types.Var) bool {
 
 // escapes reports whether code outside the loop's function can reach the local
 // variable v, through a pointer or a closure.
-func (l *loop) escapes(v *types.Var) bool {
+func (l *loopSyntax) escapes(v *types.Var) bool {
 	for _, id := range l.uses(l.decl, v) {
 		fn := l.function(id)
 		if l.addressTaken(id) || fn != nil && fn != l.function(l.body) && fn != l.function(l.node) && !within(v.Pos(), fn) {
@@ -170,7 +170,7 @@ func (l *loop) escapes(v *types.Var) bool {
 }
 
 // isTemporary reports whether a store to x is forgotten by the next iteration.
-func (l *loop) isTemporary(x ast.Expr) bool {
+func (l *loopSyntax) isTemporary(x ast.Expr) bool {
 	if sel, ok := x.(*ast.SelectorExpr); ok {
 		field := l.info.Selections[sel]
 		return field != nil && !field.Indirect() && l.isTemporary(sel.X)
@@ -181,7 +181,7 @@ func (l *loop) isTemporary(x ast.Expr) bool {
 
 // isScratch reports whether v, though declared before the loop, might as well be
 // declared in it: each iteration starts by setting it, and nothing reads it later.
-func (l *loop) isScratch(v *types.Var) bool {
+func (l *loopSyntax) isScratch(v *types.Var) bool {
 	uses := l.uses(l.body, v)
 	if !l.isLocal(v) || len(uses) == 0 || l.escapes(v) || l.readAfter(v) {
 		return false
@@ -198,7 +198,7 @@ func (l *loop) isScratch(v *types.Var) bool {
 }
 
 // readAfter reports whether the local variable v may be read once the loop is over.
-func (l *loop) readAfter(v *types.Var) bool {
+func (l *loopSyntax) readAfter(v *types.Var) bool {
 	from := l.node.End()
 	if l.runsAgainWithin(v) {
 		return true
@@ -211,7 +211,7 @@ func (l *loop) readAfter(v *types.Var) bool {
 }
 
 // runsAgainWithin reports whether the loop can run more than once in the life of the local variable v.
-func (l *loop) runsAgainWithin(v *types.Var) bool {
+func (l *loopSyntax) runsAgainWithin(v *types.Var) bool {
 	for outer := range l.ancestors(l.node) {
 		_, isClosure := outer.(*ast.FuncLit)
 		if (isLoop(outer) || isClosure) && !within(v.Pos(), outer) {
@@ -225,7 +225,7 @@ func isBareReturn(ret *ast.ReturnStmt) bool { return len(ret.Results) == 0 }
 
 // setOnlyBy reports whether the local variable v still has its initial value when the
 // loop starts, because only the code at n, inside the loop, assigns to it before then.
-func (l *loop) setOnlyBy(v *types.Var, n ast.Node) bool {
+func (l *loopSyntax) setOnlyBy(v *types.Var, n ast.Node) bool {
 	if l.runsAgainWithin(v) || contains(l.decl, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO }) || l.escapes(v) {
 		return false
 	}

@@ -1,16 +1,12 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
-	"go/ast"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 )
@@ -35,42 +31,22 @@ func RelateSource(pass *Pass, f *finding.Finding, t *flow.Trace) {
 	}
 }
 
-// OfferSort offers the fixes that give the data of t one order. They edit only
-// this package: order from another is sorted where it comes in.
-func OfferSort(pass *Pass, f *finding.Finding, t *flow.Trace) {
-	l := t.Source.Loop
-	if l == nil {
-		if call := cmp.Or(t.Source.Call, t.Entry); call != nil && (t.Source.Call != nil || listsOnlyEntries(t)) {
-			f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.SortResult(pass.Pass, call) })
+// Offer adds a remedy to f. It runs after the rules have, so it takes its own turn at the model.
+func Offer(pass *Pass, f *finding.Finding, remedy func(fixes.Mender) (*analysis.SuggestedFix, error)) {
+	f.Offer(func() (fix *analysis.SuggestedFix, declined error) {
+		if err := pass.Use(func() { fix, declined = remedy(fixes.Mender{Pass: pass.Pass, Model: pass.Package}) }); err != nil {
+			return nil, err
 		}
-		return
-	}
-	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok && t.TiedSort != nil {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.TieBreakSort(pass.Pass, stmt, t.TiedSort) })
-	}
-	OfferSortedKeys(pass, f, l)
+		return fix, declined
+	})
 }
 
-// listsOnlyEntries reports whether each element of the list that t follows is known
-// to stand for an entry of its own. A sort would part a key from the value after
-// it, or move a heading. A trace that only escapes keeps no mark to tell by.
-func listsOnlyEntries(t *flow.Trace) bool {
-	return !t.Source.Spreads && len(t.Sinks)+len(t.Outputs) > 0 &&
-		!slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Mark.Mixed }) &&
-		!slices.ContainsFunc(t.Outputs, func(o flow.Output) bool { return o.Mark.Mixed })
+// OfferSort offers the fix that gives the data of t one order.
+func OfferSort(pass *Pass, f *finding.Finding, t *flow.Trace) {
+	Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Sort(t) })
 }
 
 // OfferSortedKeys offers the fix that makes l go through sorted keys.
 func OfferSortedKeys(pass *Pass, f *finding.Finding, l *loop.Loop) {
-	if listing, ok := l.Snapshot.(*ast.CallExpr); ok {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.SortResult(pass.Pass, listing) })
-		return
-	}
-	// What a call does to a map that it can reach may not be known in full.
-	mayChangeMap := slices.ContainsFunc(l.Effects, func(e *loop.Effect) bool {
-		return e.ChangesMap() || e.Op == effect.Opaque || e.Op == effect.Delete
-	})
-	if stmt, ok := l.Syntax.(*ast.RangeStmt); ok {
-		f.Offer(func() (*analysis.SuggestedFix, error) { return fixes.SortKeys(pass.Pass, stmt, mayChangeMap) })
-	}
+	Offer(pass, f, func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.SortKeys(l) })
 }
