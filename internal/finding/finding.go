@@ -30,6 +30,7 @@ type Finding struct {
 	Cause    token.Pos // the map loop or call that the order comes from
 	Related  []analysis.RelatedInformation
 	Fix      *analysis.SuggestedFix // nil where the choice is the author's
+	Declined string                 // why Remedies gave no fix, as advice to the author
 
 	// Remedies are the ways to make Fix, best first. They are tried only for a
 	// finding that is reported, which most of those at the strict level are not.

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -30,26 +31,31 @@ func newFixer(pass *analysis.Pass, generated map[*token.File]bool) fixer {
 }
 
 // fix returns the first fix that the remedies of f give and that leaves
-// generated files alone, or nil.
-func (x fixer) fix(f Finding) *analysis.SuggestedFix {
+// generated files alone, or else the reason why the best of them gives none.
+func (x fixer) fix(f Finding) (fix *analysis.SuggestedFix, declined string) {
 	if len(f.Remedies) == 0 {
-		return nil
+		return nil, ""
 	}
 	file, decl := x.enclosing(f.Cause)
 	if decl != nil && (x.spent(file, maxFixesInFile) || x.spent(decl, maxFixesInDecl)) {
-		return nil
+		return nil, "one run makes only so many fixes in a function or file; deal with the findings above this one first"
 	}
 	x.tried[file]++
 	x.tried[decl]++
 	inGenerated := func(edit analysis.TextEdit) bool { return x.generated[x.pass.Fset.File(edit.Pos)] }
 	for _, remedy := range f.Remedies {
-		if fix, declined := remedy(); declined == nil && !slices.ContainsFunc(fix.TextEdits, inGenerated) {
+		switch fix, err := remedy(); {
+		case err != nil:
+			declined = cmp.Or(declined, err.Error())
+		case slices.ContainsFunc(fix.TextEdits, inGenerated):
+			declined = cmp.Or(declined, "the code to change is generated; change its generator")
+		default:
 			x.made[file]++
 			x.made[decl]++
-			return fix
+			return fix, ""
 		}
 	}
-	return nil
+	return nil, declined
 }
 
 func (x fixer) spent(n ast.Node, maxFixes int) bool {
@@ -85,7 +91,7 @@ func dropClashingFixes(findings []Finding) {
 			return slices.ContainsFunc(edits, func(earlier analysis.TextEdit) bool { return edit.Pos < earlier.End && earlier.Pos < edit.End })
 		})
 		if clashes || len(novel) == 0 {
-			findings[i].Fix = nil
+			findings[i].Fix, findings[i].Declined = nil, "the fix of another finding changes the same code; apply that one first"
 		} else {
 			edits = append(edits, novel...)
 		}

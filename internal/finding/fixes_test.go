@@ -27,7 +27,11 @@ func TestFixBudget(t *testing.T) {
 		}
 		for _, decl := range decls {
 			for range n {
-				if x.fix(Finding{Cause: decl.Pos(), Remedies: []Remedy{remedy}}) != nil {
+				fix, declined := x.fix(Finding{Cause: decl.Pos(), Remedies: []Remedy{remedy}})
+				if (fix == nil) == (declined == "") {
+					t.Fatalf("got the fix %v and the reason %q, want one of the two", fix, declined)
+				}
+				if fix != nil {
 					made++
 				}
 			}

@@ -42,7 +42,7 @@ func (p Policy) Select(pass *analysis.Pass, all []Finding) *Result {
 	fixer := newFixer(pass, sorted.generated)
 	for _, f := range onePerCause(sorted.open, slices.Concat(sorted.ignored, sorted.nolint)) {
 		if p.shows(f) {
-			f.Fix = fixer.fix(f)
+			f.Fix, f.Declined = fixer.fix(f)
 			result.Findings = append(result.Findings, f)
 		} else {
 			result.StrictOnly++

@@ -73,6 +73,7 @@ func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 			if len(patches) > 0 {
 				r.say("stopped after %d rounds of fixes; run -fix again for the rest", maxFixRounds)
 			}
+			explainDeclined(o.Findings)
 			return o, nil
 		}
 		kept, after, err := r.fixOnce(ctx, o, patches)
@@ -82,6 +83,15 @@ func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 		}
 		for _, p := range patches {
 			failed[p.Dir] = !slices.ContainsFunc(kept, func(k patch.Patch) bool { return k.Dir == p.Dir })
+		}
+	}
+}
+
+// explainDeclined puts beside each finding the reason why it has no fix.
+func explainDeclined(findings []unit.Finding) {
+	for i, f := range findings {
+		if f.Declined != "" {
+			findings[i].Related = append(f.Related, unit.Related{Start: f.Start, End: f.End, Message: "not fixed: " + f.Declined})
 		}
 	}
 }

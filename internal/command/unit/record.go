@@ -54,6 +54,7 @@ type Finding struct {
 	Message    string // without the name of the check
 	Related    []Related
 	Fix        *Fix
+	Declined   string // why there is no Fix, if one was tried
 
 	// These identify the finding when the lines around it move.
 	Package  string // import path, which ends in _test for an external test
@@ -122,11 +123,12 @@ func newRecord(pass *analysis.Pass, result *finding.Result) (Record, error) {
 
 func resolve(fset *token.FileSet, f finding.Finding) Finding {
 	finding := Finding{
-		Check:   f.Check,
-		Level:   f.Level,
-		Start:   position(fset, f.Pos),
-		End:     position(fset, cmp.Or(f.End, f.Pos)),
-		Message: f.Message,
+		Check:    f.Check,
+		Level:    f.Level,
+		Start:    position(fset, f.Pos),
+		End:      position(fset, cmp.Or(f.End, f.Pos)),
+		Message:  f.Message,
+		Declined: f.Declined,
 	}
 	for _, r := range f.Related {
 		finding.Related = append(finding.Related, Related{position(fset, r.Pos), position(fset, cmp.Or(r.End, r.Pos)), r.Message})
