@@ -7,15 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/version"
 	"io"
 	"os/exec"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
 // A listing is the go command's answer to a query.
@@ -82,28 +82,7 @@ func (q *query) env(ctx context.Context) (goEnv, error) {
 	if err := json.Unmarshal(out, &env); err != nil {
 		return env, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	return env, cmp.Or(checkToolchain(env.GOVERSION, runtime.Version()), checkGOFLAGS(env.GOFLAGS))
-}
-
-// checkToolchain refuses a toolchain whose standard library is written in a
-// newer language than the type checker in this binary knows.
-func checkToolchain(inUse, builtWith string) error {
-	need, have := language(inUse), language(builtWith)
-	if need == "" || have == "" || version.Compare(need, have) <= 0 {
-		return nil
-	}
-	return fmt.Errorf("this code is built with %s, but mapmutcheck was built with %s and cannot read it; install mapmutcheck again with %s or later",
-		inUse, builtWith, need)
-}
-
-// language finds "go1.26" in "go1.26.8 X:exp" or "devel go1.26-abcdef date".
-func language(toolchain string) string {
-	for word := range strings.FieldsSeq(toolchain) {
-		if lang := version.Lang(word); lang != "" {
-			return lang
-		}
-	}
-	return ""
+	return env, cmp.Or(toolchain.Check(env.GOVERSION), checkGOFLAGS(env.GOFLAGS))
 }
 
 // goList runs go list, asking for the fields of T.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
 // A builder joins the listings of several modules into one graph, in which the
@@ -148,7 +150,7 @@ func (c *converter) convert(l *listed) *Package {
 		Dir:       l.Dir,
 		GoFiles:   inDir(l.Dir, l.GoFiles),
 		Cgo:       newCgo(c.query, c.env, l),
-		GoVersion: language(c.env.GOVERSION),
+		GoVersion: toolchain.Language(c.env.GOVERSION),
 		Env:       c.env.Env,
 		named:     make(map[string]bool),
 	}

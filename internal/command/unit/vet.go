@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/singlechecker"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
 // isVetCommand recognises the three ways in which go vet and go fix call a tool.
@@ -26,7 +28,16 @@ func isVetCommand(args []string) bool {
 func vet(a *analysis.Analyzer, args []string) {
 	delayFirstCollection()
 	var job Job
-	if readJob(args[len(args)-1], &job) == nil && job.VetxOnly {
+	isPackage := readJob(args[len(args)-1], &job) == nil
+	// The go command exports its version. It hides what a tool says about -flags,
+	// so this is said for the named packages, and not for each of their imports.
+	if err := toolchain.Check(os.Getenv("GOVERSION")); err != nil && isPackage {
+		if job.VetxOnly {
+			os.Exit(0)
+		}
+		log.New(os.Stderr, "mapmutcheck: ", 0).Fatal(err)
+	}
+	if job.VetxOnly {
 		singlechecker.Main(factsOnly(a))
 	}
 	singlechecker.Main(printingNotices(a))

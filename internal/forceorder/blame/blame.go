@@ -55,8 +55,6 @@ type Suite struct {
 	Progress func(doing string)
 
 	unrepeatable map[string]bool
-	hung         bool
-	calm         time.Duration // the longest run that reached the end, or 0
 }
 
 // Orders returns the first n orders to try.
@@ -81,7 +79,7 @@ func (s *Suite) Judge(ctx context.Context, orders []ordered.Order) (*Result, err
 		if i > 0 && len(rounds.suspects()) == 0 {
 			r, err = s.quickRound(ctx, order)
 		} else {
-			r, err = s.round(ctx, s.Binary, order, i == 0)
+			r, err = s.round(ctx, s.Binary, order, rounds.settledHangs(), i == 0)
 		}
 		if err != nil {
 			return nil, err
@@ -96,64 +94,130 @@ func (s *Suite) Judge(ctx context.Context, orders []ordered.Order) (*Result, err
 	// most of the time, and a shuffle hardly ever.
 	if slices.ContainsFunc(rounds.suspects(), rounds.neverPassed) {
 		s.Progress("trying insertion order")
-		r, err := s.round(ctx, s.Binary, ordered.Order{Kind: ordered.Insertion}, false)
+		r, err := s.round(ctx, s.Binary, ordered.Order{Kind: ordered.Insertion}, rounds.settledHangs(), false)
 		if err != nil {
 			return nil, err
 		}
 		rounds = append(rounds, r)
 	}
 	suspects := rounds.suspects()
-	plain, err := s.plainRounds(ctx, slices.DeleteFunc(slices.Clone(suspects), rounds.everPassed))
+	plain, quiet, err := s.plainRounds(ctx, slices.DeleteFunc(slices.Clone(suspects), rounds.everPassed))
 	if err != nil {
 		return nil, err
 	}
 
 	for i, test := range suspects {
-		failure := Failure{Test: test, Verdict: Failing, Output: rounds.output(test)}
-		if rounds.everPassed(test) {
-			s.Progress(fmt.Sprintf("finding the cause of failure %d of %d, %s", i+1, len(suspects), cmp.Or(test, "outside any test")))
-			if failure.Cause, err = s.findCause(ctx, test, rounds); err != nil {
-				return nil, err
-			}
-			failure.Verdict = Unexplained
-			if failure.Cause != nil {
-				failure.Verdict, failure.Output = OrderDependent, failure.Cause.output
-			}
-		} else if plain.everPassed(test) {
-			failure.Verdict = Disturbed
+		s.Progress(fmt.Sprintf("finding the cause of failure %d of %d, %s", i+1, len(suspects), cmp.Or(test, "outside any test")))
+		var failure *Failure
+		switch {
+		case rounds.everPassed(test):
+			failure, err = s.explain(ctx, test, rounds, false)
+		case plain.everPassed(test):
+			failure = &Failure{Test: test, Verdict: Disturbed, Output: rounds.output(test)}
+		case quiet != nil && quietStatusOf(quiet, test) == gotest.Passed:
+			failure, err = s.judgeQuietly(ctx, test, orders)
+		default:
+			failure = &Failure{Test: test, Verdict: Failing, Output: rounds.output(test)}
 		}
-		result.Failures = append(result.Failures, failure)
+		if err != nil {
+			return nil, err
+		}
+		if failure != nil {
+			result.Failures = append(result.Failures, *failure)
+		}
 	}
 	result.Unrepeatable = slices.Sorted(maps.Keys(s.unrepeatable))
 	return result, nil
 }
 
 // plainRounds finds out whether tests that have never passed can do so when their
-// loops are left alone, as one that counts allocations can.
-func (s *Suite) plainRounds(ctx context.Context, tests []string) (rounds, error) {
+// loops are left alone, as one that counts allocations can. If some still fail, it
+// also returns a run without -v, which is how go test runs them.
+func (s *Suite) plainRounds(ctx context.Context, tests []string) (plain rounds, quiet *gotest.Run, err error) {
 	const tries = 3
 	if len(tests) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
 	s.Progress("running with no loop under control")
 	binary, err := s.Plain()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var plain rounds
-	for len(plain) < tries && slices.ContainsFunc(tests, plain.neverPassed) {
-		r, err := s.round(ctx, binary, ordered.Order{}, false)
+	for slices.ContainsFunc(tests, plain.neverPassed) {
+		if len(plain) == tries {
+			quiet, _, err = s.run(ctx, binary.Quiet(), s.Flags, ordered.Plan{}, false)
+			return plain, quiet, err
+		}
+		r, err := s.round(ctx, binary, ordered.Order{}, nil, false)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		plain = append(plain, r)
 	}
-	return plain, nil
+	return plain, nil, nil
 }
 
-// findCause returns nil if no order makes the test fail repeatably.
-func (s *Suite) findCause(ctx context.Context, test string, rounds rounds) (*Cause, error) {
-	// The test alone is quickest to run, but it may need its siblings, or all the tests.
+// judgeQuietly starts again for a test that fails under -v alone. It returns nil
+// if the test passes under every order.
+func (s *Suite) judgeQuietly(ctx context.Context, test string, orders []ordered.Order) (*Failure, error) {
+	var quiet rounds
+	for _, order := range orders {
+		run, _, err := s.run(ctx, s.Binary.Quiet(), s.Flags, ordered.Plan{Order: order}, false)
+		if err != nil {
+			return nil, err
+		}
+		r := newRound(order)
+		r.status[test], r.outputs[test] = quietStatusOf(run, test), run.Output(test)
+		quiet = append(quiet, r)
+	}
+	switch {
+	case len(quiet.ordersWith(test, gotest.Failed)) == 0:
+		return nil, nil
+	case quiet.neverPassed(test):
+		return &Failure{Test: test, Verdict: Disturbed, Output: quiet.output(test)}, nil
+	}
+	return s.explain(ctx, test, quiet, true)
+}
+
+// explain judges a test that has both passed and failed. It returns nil if the
+// test failed only for want of the tests that had to be left out.
+func (s *Suite) explain(ctx context.Context, test string, rounds rounds, quiet bool) (*Failure, error) {
+	binary, status := s.Binary, statusOf
+	if quiet {
+		binary, status = binary.Quiet(), quietStatusOf
+	}
+	search := search{
+		scopes:  s.scopes(test, rounds),
+		passing: rounds.ordersWith(test, gotest.Passed)[0],
+		failing: rounds.ordersWith(test, gotest.Failed),
+		hangs:   slices.ContainsFunc(rounds, func(r *round) bool { return r.hung[gotest.TopLevel(test)] }),
+		observe: func(flags *gotest.Flags, plan ordered.Plan, traced bool) (observation, error) {
+			run, visits, err := s.run(ctx, binary, flags, plan, traced)
+			if err != nil {
+				return observation{}, err
+			}
+			return observation{status(run, test), run.Output(test), run.Elapsed, visits}, nil
+		},
+	}
+	cause, err := search.find()
+	if err != nil {
+		return nil, err
+	}
+	if cause != nil {
+		return &Failure{Test: test, Verdict: OrderDependent, Output: cause.output, Cause: cause}, nil
+	}
+	if flags := rounds.onlyApart(test); flags != nil {
+		o, err := search.observe(flags, ordered.Plan{Order: search.passing}, false)
+		if err != nil || o.status == gotest.Failed {
+			return nil, err
+		}
+	}
+	return &Failure{Test: test, Verdict: Unexplained, Output: rounds.output(test)}, nil
+}
+
+// scopes returns ever wider selections of tests. The test alone is quickest to run,
+// but it may need its siblings, or all the tests.
+func (s *Suite) scopes(test string, rounds rounds) []*gotest.Flags {
 	scopes := []*gotest.Flags{s.Flags}
 	if crashed := slices.DeleteFunc(rounds.crashed(), func(name string) bool { return name == gotest.TopLevel(test) }); len(crashed) > 0 {
 		scopes[0] = s.Flags.Without(crashed)
@@ -163,20 +227,15 @@ func (s *Suite) findCause(ctx context.Context, test string, rounds rounds) (*Cau
 			scopes = slices.Insert(scopes, 0, s.Flags.Only(name))
 		}
 	}
-	search := search{
-		scopes:  scopes,
-		passing: rounds.ordersWith(test, gotest.Passed)[0],
-		failing: rounds.ordersWith(test, gotest.Failed),
-		hangs:   slices.ContainsFunc(rounds, func(r *round) bool { return r.hung[gotest.TopLevel(test)] }),
-		observe: func(flags *gotest.Flags, plan ordered.Plan, traced bool) (observation, error) {
-			run, visits, err := s.run(ctx, s.Binary, flags, plan, traced)
-			if err != nil {
-				return observation{}, err
-			}
-			return observation{statusOf(run, test), run.Output(test), run.Elapsed, visits}, nil
-		},
+	return scopes
+}
+
+// quietStatusOf is [statusOf] for a run without -v, which names no test that passes.
+func quietStatusOf(run *gotest.Run, test string) gotest.Status {
+	if run.Status(test) == gotest.NotRun && run.Finished {
+		return gotest.Passed
 	}
-	return search.find()
+	return statusOf(run, test)
 }
 
 // statusOf is like [gotest.Run.Status], but counts dying as failing, and takes ""
@@ -197,13 +256,9 @@ func statusOf(run *gotest.Run, test string) gotest.Status {
 	return gotest.Failed
 }
 
-// hangLimit returns how long to wait, once a hang has been seen, for tests that
-// can finish in the given time. Waiting out the whole timeout in each of dozens
-// of runs would take hours.
-func hangLimit(flags *gotest.Flags, finishesIn time.Duration) *gotest.Flags {
-	limit := max(20*finishesIn, 3*time.Second).Round(time.Second)
-	if limit >= flags.Timeout() {
-		return flags
-	}
-	return flags.With("timeout", limit.String())
+// HangLimit returns how long to wait, while a hang is being traced to its loop, for
+// something that can finish in the given time. Waiting out the whole timeout in each
+// of dozens of runs would take hours. A timeout of 0 is none.
+func HangLimit(timeout, finishesIn time.Duration) time.Duration {
+	return min(max(20*finishesIn, 3*time.Second).Round(time.Second), timeout)
 }

@@ -59,7 +59,10 @@ type round struct {
 	outputs  map[string]string        // of the tests that failed
 	crashed  map[string]bool          // the top-level tests that ended a process
 	hung     map[string]bool          // those that did so by timing out
-	visits   []ordered.Visit
+	// apart holds the tests that failed in a process which left out other tests,
+	// with the flags of that process. They may only have missed those tests.
+	apart  map[string]*gotest.Flags
+	visits []ordered.Visit
 }
 
 func newRound(order ordered.Order) *round {
@@ -69,6 +72,7 @@ func newRound(order ordered.Order) *round {
 		outputs: make(map[string]string),
 		crashed: make(map[string]bool),
 		hung:    make(map[string]bool),
+		apart:   make(map[string]*gotest.Flags),
 	}
 }
 
@@ -79,9 +83,12 @@ func (s *Suite) quickRound(ctx context.Context, order ordered.Order) (*round, er
 	if err != nil || run.OK {
 		return nil, err
 	}
-	s.hung = s.hung || run.TimedOut
-	r, err := s.round(ctx, s.Binary, order, false)
-	if err != nil {
+	r, hung := newRound(order), []string(nil)
+	if run.TimedOut { // which is not worth waiting for again
+		r.add(run)
+		hung = r.hungTests()
+	}
+	if err := s.complete(ctx, r, s.Binary, hung, false); err != nil {
 		return nil, err
 	}
 	// A failure that did not happen again must not be forgotten for that.
@@ -96,47 +103,56 @@ func (s *Suite) quickRound(ctx context.Context, order ordered.Order) (*round, er
 	return r, nil
 }
 
-// round runs all the tests. When one brings the process down, the rest go on in
-// another.
-func (s *Suite) round(ctx context.Context, binary *gotest.Binary, order ordered.Order, traced bool) (*round, error) {
+// round runs all the tests but those to skip.
+func (s *Suite) round(ctx context.Context, binary *gotest.Binary, order ordered.Order, skip []string, traced bool) (*round, error) {
 	r := newRound(order)
-	runOnce := func(flags *gotest.Flags) (*gotest.Run, error) {
-		if s.hung && s.calm > 0 {
-			flags = hangLimit(flags, s.calm)
-		}
-		run, visits, err := s.run(ctx, binary, flags, ordered.Plan{Order: order, Brief: true}, traced)
+	return r, s.complete(ctx, r, binary, skip, traced)
+}
+
+// complete runs the tests of a round. When one brings the process down, it starts
+// again without that one. The tests that had passed run again too, since later
+// ones may rely on what they set up.
+func (s *Suite) complete(ctx context.Context, r *round, binary *gotest.Binary, skip []string, traced bool) error {
+	runOnce := func(flags *gotest.Flags) (run *gotest.Run, running []string, err error) {
+		run, visits, err := s.run(ctx, binary, flags, ordered.Plan{Order: r.order, Brief: true}, traced)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		r.visits = append(r.visits, visits...)
-		s.hung = s.hung || run.TimedOut
-		return run, nil
+		known := len(r.failures)
+		running = r.add(run)
+		for _, test := range r.failures[known:] {
+			if flags != s.Flags && !slices.Contains(r.failures[:known], test) {
+				r.apart[test] = flags
+			}
+		}
+		return run, running, nil
 	}
 
-	for flags, done := s.Flags, 0; ; flags = s.Flags.Without(r.topLevelTests()) {
-		run, err := runOnce(flags)
-		if err != nil {
-			return nil, err
+	for {
+		flags := s.Flags
+		if len(skip) > 0 {
+			flags = flags.Without(skip)
 		}
-		if done == 0 && run.Finished && !run.TimedOut {
-			s.calm = max(s.calm, run.Elapsed)
+		run, running, err := runOnce(flags)
+		if err != nil {
+			return err
 		}
 		// If several were running when the process died, each gets one to itself.
-		running := r.add(run)
 		for _, test := range running {
-			alone, err := runOnce(s.Flags.Only(test))
-			if err != nil {
-				return nil, err
+			if _, _, err := runOnce(s.Flags.Only(test)); err != nil {
+				return err
 			}
-			r.add(alone)
 		}
 		if len(running) > 0 && !slices.ContainsFunc(running, func(test string) bool { return r.crashed[test] }) {
 			r.fail("", run)
 		}
-		before := done
-		if done = len(r.topLevelTests()); run.OK || run.Finished || done == before {
-			return r, nil
+		more := slices.Concat(skip, running, slices.Collect(maps.Keys(r.crashed)))
+		slices.Sort(more)
+		if more = slices.Compact(more); run.OK || run.Finished || len(more) == len(skip) {
+			return nil
 		}
+		skip = more
 	}
 }
 
@@ -203,9 +219,8 @@ func (r *round) fail(test string, run *gotest.Run) {
 	}
 }
 
-func (r *round) topLevelTests() []string {
-	tests := slices.Sorted(maps.Keys(r.status))
-	return slices.DeleteFunc(tests, func(test string) bool { return test == "" || gotest.Parent(test) != "" })
+func (r *round) hungTests() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.hung)), func(test string) bool { return test == "" || !r.hung[test] })
 }
 
 type rounds []*round
@@ -251,6 +266,30 @@ func (rs rounds) output(test string) string {
 		}
 	}
 	return ""
+}
+
+// settledHangs returns the tests that have both passed and hung. Another round
+// would wait out the timeout for them, and learn nothing.
+func (rs rounds) settledHangs() []string {
+	var tests []string
+	for _, r := range rs {
+		tests = append(tests, r.hungTests()...)
+	}
+	slices.Sort(tests)
+	return slices.DeleteFunc(slices.Compact(tests), rs.neverPassed)
+}
+
+// onlyApart returns the flags of a process in which the test failed, if it failed
+// in none that ran all the tests.
+func (rs rounds) onlyApart(test string) (flags *gotest.Flags) {
+	for _, r := range rs {
+		if r.status[test] == gotest.Failed {
+			if flags = r.apart[test]; flags == nil {
+				return nil
+			}
+		}
+	}
+	return flags
 }
 
 func (rs rounds) crashed() []string {

@@ -66,7 +66,7 @@ func (s *search) find() (*Cause, error) {
 		e := &experiment{observe: s.observe, flags: flags, passing: s.passing}
 		first := e.run(nil, false)
 		if s.hangs {
-			e.flags = hangLimit(flags, first.elapsed)
+			e.flags = flags.With("timeout", HangLimit(flags.Timeout(), first.elapsed).String())
 		}
 		for _, e.failing = range s.failing[:min(len(s.failing), maxFailingOrders)] {
 			if first.status != gotest.Passed || trials == maxTrials {
@@ -74,9 +74,17 @@ func (s *search) find() (*Cause, error) {
 			}
 			if loops := e.narrow(); loops != nil {
 				trials++
-				if output, ok := e.confirm(loops); ok {
+				output, ok := e.confirm(loops)
+				if ok && e.flags.Timeout() != flags.Timeout() {
+					// So far the test is only known to be slow under these loops' order.
+					patient := *e
+					patient.flags = flags
+					o := patient.run(loops, false)
+					output, ok, e.err = o.output, o.status == gotest.Failed, patient.err
+				}
+				if ok {
 					described := e.describe(loops)
-					return &Cause{e.passing, e.failing, described, e.flags, output}, e.err
+					return &Cause{e.passing, e.failing, described, flags, output}, e.err
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
@@ -106,5 +107,28 @@ func TestSmallest(t *testing.T) {
 				t.Errorf("got %v in %d runs, want %v in at most %d", got, runs, test.want, test.maxRuns)
 			}
 		})
+	}
+}
+
+// The search cuts the timeout short, which must not turn a slow order into a hang.
+func TestSlownessIsNotAHang(t *testing.T) {
+	for takes, want := range map[time.Duration]bool{5 * time.Second: false, time.Hour: true} {
+		orders := Orders(2, 1)
+		s := search{
+			scopes:  []*gotest.Flags{{}},
+			passing: orders[0],
+			failing: orders[1:],
+			hangs:   true,
+			observe: func(flags *gotest.Flags, plan ordered.Plan, _ bool) (observation, error) {
+				o := observation{status: gotest.Passed, visits: []ordered.Visit{{Loop: "loop", Len: 2}}}
+				if (plan.Order != orders[0] || len(plan.Loops) > 0) && takes > flags.Timeout() {
+					o.status = gotest.Failed
+				}
+				return o, nil
+			},
+		}
+		if cause, err := s.find(); err != nil || (cause != nil) != want {
+			t.Errorf("an order that takes %v: got %v, %v, want blame to be %t", takes, cause, err, want)
+		}
 	}
 }

@@ -17,6 +17,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
 // A Go is the go command, as it is set up in the working folder.
@@ -39,6 +41,9 @@ func Open(ctx context.Context, flags *Flags) (*Go, error) {
 	}
 	if version.IsValid(env.GOVERSION) && version.Compare(env.GOVERSION, "go1.21") < 0 {
 		return nil, fmt.Errorf("the go command is %s, and must be go1.21 or later", env.GOVERSION)
+	}
+	if err := toolchain.Check(env.GOVERSION); err != nil {
+		return nil, err
 	}
 	if flags, err = flags.withDefaults(env.GOFLAGS); err != nil {
 		return nil, err
@@ -179,7 +184,7 @@ func (g *Go) Build(ctx context.Context, packages []*Package, overlay, dir string
 	for i, p := range packages {
 		file := filepath.Join(dir, p.BinaryName()+g.exeSuffix)
 		if _, statErr := os.Stat(file); statErr == nil {
-			binaries[i] = &Binary{File: file, dir: p.Dir, goroot: g.root}
+			binaries[i] = &Binary{File: file, dir: p.Dir, goroot: g.root, escapes: toolchain.AtLeast(g.Version, "go1.27")}
 		} else if err == nil {
 			err = fmt.Errorf("go test -c left no binary: %w", statErr)
 		}

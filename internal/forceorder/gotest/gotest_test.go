@@ -62,3 +62,13 @@ func TestEndlessOutputIsCut(t *testing.T) {
 		t.Errorf("got status %v and output:\n%s", run.Status("TestA"), out)
 	}
 }
+
+func TestMarkersOfGo127(t *testing.T) {
+	p := newParser()
+	p.escapes = true
+	fmt.Fprint(p, "\x16=== RUN   TestA\n\x0f    a_test.go:5: \x1b\x1b[1m \x1b\x16--- PASS: TestA \x1b\x0e\x0e\n\x1b[0m\x16--- FAIL: TestA (0.00s)\n")
+	run := p.finish()
+	if got, want := run.Output("TestA"), "    a_test.go:5: \x1b[1m \x16--- PASS: TestA \x0e\n\x1b[0m\n"; got != want || run.Status("TestA") != Failed {
+		t.Errorf("got status %v and output %q, want a failure and %q", run.Status("TestA"), got, want)
+	}
+}

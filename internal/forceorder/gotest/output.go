@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 )
 
 // A Status is how far a test got.
@@ -104,8 +106,25 @@ func (r *Run) Panicker() string {
 	return TopLevel(r.panicking[len(r.panicking)-1])
 }
 
-// marker starts the lines that the testing package prints under -test.v=test2json.
-const marker = 0x16
+// The control characters that the testing package prints under -test.v=test2json.
+// All but the first are new in Go 1.27.
+const (
+	marker     = 0x16 // starts a line of its own
+	errorBegin = 0x0f
+	errorEnd   = 0x0e
+	escape     = 0x1b // comes before one of these four in what a test logs
+)
+
+// unmarker restores what a test logged. It keeps any other escape character, which
+// comes from printing straight to standard output.
+var unmarker = strings.NewReplacer(
+	string([]byte{escape, marker}), string(rune(marker)),
+	string([]byte{escape, errorBegin}), string(rune(errorBegin)),
+	string([]byte{escape, errorEnd}), string(rune(errorEnd)),
+	string([]byte{escape, escape}), string(rune(escape)),
+	string(rune(errorBegin)), "",
+	string(rune(errorEnd)), "",
+)
 
 // maxLine bounds what is held back while waiting for the end of a line.
 const maxLine = 64 << 10
@@ -119,6 +138,7 @@ type parser struct {
 	failing  []string // the tests named by the latest unbroken series of FAIL lines
 	crashing bool
 	quiet    bool // the output is that of a run without -test.v, and has no markers
+	escapes  bool
 }
 
 func newParser() *parser { return &parser{run: &Run{tests: map[string]*test{"": {}}}} }
@@ -135,7 +155,7 @@ func (p *parser) Write(data []byte) (int, error) {
 			break
 		}
 		// A test's last words may lack a newline.
-		if i := bytes.IndexByte(rest[1:end], marker); i >= 0 {
+		if i := bytes.IndexByte(rest[1:end], marker); i >= 0 && (!p.escapes || rest[i] != escape) {
 			end = i + 1
 		}
 		p.line(string(rest[:end]))
@@ -160,6 +180,9 @@ func (p *parser) line(line string) {
 			return
 		}
 	}
+	if p.escapes {
+		line = unmarker.Replace(line)
+	}
 	if !strings.HasSuffix(line, "\n") {
 		line += "\n"
 	}
@@ -170,12 +193,20 @@ func (p *parser) line(line string) {
 			p.run.panicking = p.failing
 		}
 	}
+	if p.quiet && p.run.TimedOut {
+		// Without -test.v, only the message of a timeout tells which tests were running.
+		if running := runningTest().FindStringSubmatch(line); running != nil {
+			p.test(running[1]).status = Interrupted
+		}
+	}
 	if p.crashing {
 		p.run.ending.add(line)
 	} else {
 		p.test(p.current).output.add(line)
 	}
 }
+
+var runningTest = lazyregexp.New(`^\t+(\S+) \([\dhm]+s\)\n$`)
 
 // disownCrash handles a test that only printed something that looked like a crash.
 func (p *parser) disownCrash(printer string) {

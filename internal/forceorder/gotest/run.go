@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/procgroup"
 )
 
 // A Binary is the compiled tests of one package.
@@ -16,6 +18,7 @@ type Binary struct {
 	File        string
 	dir, goroot string
 	quiet       bool
+	escapes     bool // its testing package uses [escape]
 }
 
 // Quiet returns a binary whose runs tell only of the tests that say that they
@@ -50,11 +53,11 @@ func (b *Binary) Run(ctx context.Context, flags *Flags, env ...string) (*Run, er
 	cmd.Env = append(cmd.Env, env...)
 	cmd.WaitDelay = gracePeriod // a process that a test left behind may hold the pipe open
 	parser := newParser()
-	parser.quiet = b.quiet
+	parser.quiet, parser.escapes = b.quiet, b.escapes && !b.quiet
 	cmd.Stdout, cmd.Stderr = parser, parser
 
 	start := time.Now()
-	err := cmd.Run()
+	err := procgroup.Run(cmd)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

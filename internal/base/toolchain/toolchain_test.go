@@ -1,8 +1,8 @@
-package load
+package toolchain
 
 import "testing"
 
-func TestCheckToolchain(t *testing.T) {
+func TestCheck(t *testing.T) {
 	for _, test := range []struct {
 		inUse, builtWith string
 		ok               bool
@@ -14,8 +14,8 @@ func TestCheckToolchain(t *testing.T) {
 		{"devel go1.27-abcdef Mon Jan 5", "go1.26.8", false},
 		{"gccgo", "go1.26.8", true},
 	} {
-		if err := checkToolchain(test.inUse, test.builtWith); (err == nil) != test.ok {
-			t.Errorf("checkToolchain(%q, %q) = %v", test.inUse, test.builtWith, err)
+		if err := check(test.inUse, test.builtWith); (err == nil) != test.ok {
+			t.Errorf("check(%q, %q) = %v", test.inUse, test.builtWith, err)
 		}
 	}
 }
