@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,11 +24,14 @@ import (
 // scripts steer through the names in their source:
 //
 //	BadX()        a mapmutate finding, known through a fact; the fix calls GoodX
+//	x.BadMethod() the same, for a method
 //	OddX()        an earlyreturn finding at the strict level, without a fix
 //	Swap("code")  a mapmutate finding; the fix puts the code in its place, with the literal for %q
 //	Huge()        a notice
 //	CrashInCheck  declared in a package, panics when its findings are sought
 //	CrashInFacts  panics when its facts are sought
+//	Overflow      overflows the stack when its facts are sought
+//	FailInFacts   returns an error when its facts are sought
 //	Hang          writes the worker's process ID to $HANG_FILE, and waits
 //
 // If $RUN_LOG names a file, each package adds "facts PATH" and "check PATH" to it.
@@ -99,6 +103,11 @@ func markBad(pass *analysis.Pass) (any, error) {
 			pass.ExportObjectFact(scope.Lookup(name), new(isBad))
 		case name == "CrashInFacts":
 			panic("crash in facts")
+		case name == "Overflow":
+			debug.SetMaxStack(1 << 20)
+			descend()
+		case name == "FailInFacts":
+			return nil, errors.New("no facts today")
 		case name == "Hang":
 			if err := appendTo("HANG_FILE", fmt.Sprint(os.Getpid())); err != nil {
 				return nil, err
@@ -106,9 +115,16 @@ func markBad(pass *analysis.Pass) (any, error) {
 			time.Sleep(time.Minute)
 		}
 	}
+	for id, obj := range pass.TypesInfo.Defs {
+		if id.Name == "BadMethod" {
+			pass.ExportObjectFact(obj, new(isBad))
+		}
+	}
 	bad := func(obj types.Object) bool { return pass.ImportObjectFact(obj, new(isBad)) }
 	return bad, appendTo("RUN_LOG", "facts "+pass.Pkg.Path())
 }
+
+func descend() int { return descend() + 1 } //nolint:staticcheck // it is meant never to end
 
 func findCalls(pass *analysis.Pass, bad func(types.Object) bool) finding.Result {
 	var result finding.Result

@@ -1,10 +1,13 @@
-// Package driver runs an analyzer over packages the way that go vet does, one
-// process to a package in dependency order, but without compiling anything.
-// Memory stays flat, a crash costs one package, and each package's outcome is
-// cached by its inputs.
+// Package driver runs an analyzer over packages in dependency order, as go vet
+// does, but without compiling anything. Each package's outcome is cached by its
+// inputs.
 //
-// The workers are copies of the running binary, so its main function, or a
-// test's TestMain, must start by calling [unit.Serve] with the analyzer.
+// The analysis runs in one worker process, which decodes the types of a package
+// once for all its importers. It is a process of its own because Go cannot
+// recover from a stack overflow, and a crash must cost only one package.
+//
+// The worker is a copy of the running binary, so its main function, or a test's
+// TestMain, must start by calling [unit.Serve] with the analyzer.
 package driver
 
 import (
@@ -15,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
 
 // A Config says what to analyse and how.
@@ -42,11 +46,11 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	defer os.RemoveAll(tempDir)
 
 	var (
-		s        *scheduler
+		r        *run
 		setupErr error
 		setup    sync.WaitGroup
 	)
-	setup.Go(func() { s, setupErr = newScheduler(cfg, tempDir) })
+	setup.Go(func() { r, setupErr = newRun(cfg) })
 	graph, err := load.Load(ctx, load.Config{Dir: cfg.Dir, Args: cfg.Args, Tags: cfg.Tags, Tests: cfg.Tests, TempDir: tempDir})
 	setup.Wait()
 	if err != nil {
@@ -56,10 +60,37 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 		return nil, setupErr
 	}
 
-	tasks := s.run(ctx, graph.Roots)
+	tasks := newTasks(graph.Roots)
+	r.schedule(ctx, tasks)
+	r.supervisor.stop()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	s.store.trim()
-	return newResult(graph, tasks, s.store.warning()), nil
+	r.store.trim()
+	return newResult(graph, tasks, r.store.warning()), nil
+}
+
+// A run holds what the tasks of one call of Run share.
+type run struct {
+	cfg        Config
+	binaryID   []byte
+	store      *store
+	supervisor *supervisor
+}
+
+func newRun(cfg Config) (*run, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the running program: %w", err)
+	}
+	binaryID, err := hashFile(executable)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the running program: %w", err)
+	}
+	return &run{
+		cfg:        cfg,
+		binaryID:   binaryID,
+		store:      openStore(),
+		supervisor: &supervisor{executable: executable, setup: unit.Setup{Flags: cfg.Flags}},
+	}, nil
 }

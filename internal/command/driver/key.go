@@ -3,6 +3,7 @@ package driver
 import (
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -13,15 +14,16 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
 
-// factsKey sums up everything that the types and facts of a package depend on.
+// exportKey sums up everything that the types and facts of a package depend on.
 //
 // Build tags count through the files that they select, so a package that they
 // do not touch is shared between runs with different tags. An import counts
-// through its output, so a change that leaves that as it was goes no further.
-func (s *scheduler) factsKey(t *task) cache.ActionID {
+// through its export, less the lines, so a change that leaves that as it was
+// goes no further.
+func (r *run) exportKey(t *task) cache.ActionID {
 	p := t.pkg
 	hash := sha256.New()
-	fmt.Fprintf(hash, "binary %x\n", s.binaryID)
+	fmt.Fprintf(hash, "binary %x\n", r.binaryID)
 	fmt.Fprintf(hash, "toolchain %q %q %q %q\n", p.Env.GOVERSION, p.Env.GOOS, p.Env.GOARCH, p.Env.GOEXPERIMENT)
 	fmt.Fprintf(hash, "package %q %q %q %q\n", p.Path, p.GoVersion, p.Module.Path, p.Module.Version)
 	for _, file := range inputFiles(p) {
@@ -31,8 +33,7 @@ func (s *scheduler) factsKey(t *task) cache.ActionID {
 		fmt.Fprintf(hash, "cgo %q\n", p.Cgo.Settings)
 	}
 	for _, source := range slices.Sorted(maps.Keys(t.imports)) {
-		imported := t.imports[source]
-		fmt.Fprintf(hash, "import %q %q %x\n", source, imported.pkg.Path, imported.exports.id)
+		fmt.Fprintf(hash, "import %q %x\n", source, t.imports[source].export.whole)
 	}
 	return cache.ActionID(hash.Sum(nil))
 }
@@ -40,8 +41,8 @@ func (s *scheduler) factsKey(t *task) cache.ActionID {
 // recordKey is the key of a package's findings. They have an entry of their own,
 // so that a package first seen as a dependency is not taken to have none.
 // The digests add the ignored files, whose names a fix must not take for an import.
-func (s *scheduler) recordKey(t *task) cache.ActionID {
-	return cache.Subkey(t.key, fmt.Sprintf("findings %q %q", s.cfg.Flags, t.digests)) // fmt sorts the keys
+func (r *run) recordKey(t *task, exportKey cache.ActionID) cache.ActionID {
+	return cache.Subkey(exportKey, fmt.Sprintf("findings %q %q", r.cfg.Flags, t.digests)) // fmt sorts the keys
 }
 
 func inputFiles(p *load.Package) []string {
@@ -65,4 +66,17 @@ func digestInputs(p *load.Package) (map[string]string, error) {
 		digests[file] = unit.Digest(content)
 	}
 	return digests, nil
+}
+
+func hashFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return nil, err
+	}
+	return hash.Sum(nil), nil
 }

@@ -2,18 +2,9 @@ package driver
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"maps"
-	"os"
 	"runtime"
 	"slices"
-	"sync"
-
-	"honnef.co/go/tools/lintcmd/cache"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
@@ -21,83 +12,20 @@ import (
 
 // A task is the analysis of one package.
 type task struct {
-	pkg     *load.Package
-	imports map[string]*task // by the path that the source uses
-	root    bool             // its findings are wanted, not only its facts
-	done    chan struct{}    // closed when the fields below are set
+	id        unit.ID // its place in dependency order
+	pkg       *load.Package
+	root      bool             // its findings are wanted, not only its facts
+	imports   map[string]*task // by the path that the source uses
+	importers []*task          // once for each entry in their imports
+	waitsFor  int              // how many of its imports are not done
 
 	digests map[string]string // of the input files and the ignored ones
-	key     cache.ActionID    // of the inputs that the facts depend on
-	exports *exports          // nil if importers cannot be analysed
+	export  *export           // nil if there are no importers, or they cannot be analysed
 	record  *unit.Record      // nil unless a root that was analysed
 	err     error             // nil if skipped because of an import
 }
 
-// exports is a vetx file: the types and facts that importers need.
-type exports struct {
-	id cache.OutputID
-
-	// A file in the cache is not read until an importer has to be analysed.
-	mu       sync.Mutex
-	file     string
-	verified bool
-}
-
-type scheduler struct {
-	cfg        Config
-	tempDir    string
-	executable string
-	binaryID   []byte
-	store      *store
-}
-
-func newScheduler(cfg Config, tempDir string) (*scheduler, error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return nil, fmt.Errorf("cannot find the running program: %w", err)
-	}
-	binaryID, err := hashFile(executable)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the running program: %w", err)
-	}
-	return &scheduler{cfg: cfg, tempDir: tempDir, executable: executable, binaryID: binaryID, store: openStore()}, nil
-}
-
-// run analyses roots and their dependencies, and returns the tasks in
-// dependency order.
-func (s *scheduler) run(ctx context.Context, roots []*load.Package) []*task {
-	tasks := newTasks(roots)
-	var (
-		slots    = make(chan struct{}, runtime.GOMAXPROCS(0))
-		running  sync.WaitGroup
-		progress sync.Mutex
-		finished int
-	)
-	for _, t := range tasks {
-		running.Go(func() {
-			defer close(t.done)
-			ready := true
-			for _, imported := range t.imports {
-				<-imported.done
-				ready = ready && imported.exports != nil
-			}
-			slots <- struct{}{}
-			if ready && ctx.Err() == nil {
-				t.err = s.perform(ctx, t)
-			}
-			<-slots
-			if s.cfg.Progress != nil {
-				progress.Lock()
-				defer progress.Unlock()
-				finished++
-				s.cfg.Progress(finished, len(tasks))
-			}
-		})
-	}
-	running.Wait()
-	return tasks
-}
-
+// newTasks returns the tasks for roots and their dependencies, in dependency order.
 func newTasks(roots []*load.Package) []*task {
 	var tasks []*task
 	byPackage := make(map[*load.Package]*task)
@@ -105,11 +33,13 @@ func newTasks(roots []*load.Package) []*task {
 	visit = func(p *load.Package) *task {
 		t := byPackage[p]
 		if t == nil {
-			t = &task{pkg: p, imports: make(map[string]*task), done: make(chan struct{})}
+			t = &task{pkg: p, imports: make(map[string]*task), waitsFor: len(p.Imports)}
 			byPackage[p] = t
 			for _, source := range slices.Sorted(maps.Keys(p.Imports)) {
-				t.imports[source] = visit(p.Imports[source])
+				imported := visit(p.Imports[source])
+				t.imports[source], imported.importers = imported, append(imported.importers, t)
 			}
+			t.id = unit.ID(len(tasks))
 			tasks = append(tasks, t)
 		}
 		return t
@@ -120,130 +50,77 @@ func newTasks(roots []*load.Package) []*task {
 	return tasks
 }
 
-var errEdited = errors.New("its files kept changing while it was analysed")
+// schedule performs each task after its imports. Of those that are ready it
+// takes the earliest, so that one part of the graph is finished, and can be
+// forgotten, before the next is begun.
+func (r *run) schedule(ctx context.Context, tasks []*task) {
+	var ready []unit.ID
+	for _, t := range tasks {
+		if t.waitsFor == 0 {
+			ready = append(ready, t.id)
+		}
+	}
+	done := make(chan *task)
+	running, slots := 0, runtime.GOMAXPROCS(0)
+	for finished := 1; finished <= len(tasks); finished++ {
+		for ; running < slots && len(ready) > 0; running++ {
+			t := tasks[ready[0]]
+			ready = ready[1:]
+			go func() {
+				if ctx.Err() == nil && t.canImport() {
+					t.err = r.perform(ctx, t)
+				}
+				done <- t
+			}()
+		}
 
-func (s *scheduler) perform(ctx context.Context, t *task) error {
-	if t.pkg.Error != "" {
-		return errors.New(t.pkg.Error)
-	}
-	const attempts = 3 // an editor may save a file while the worker reads it
-	for range attempts {
-		var err error
-		if t.digests, err = digestInputs(t.pkg); err != nil {
-			return err
+		t := <-done
+		running--
+		r.account(t)
+		for _, importer := range t.importers {
+			if importer.waitsFor--; importer.waitsFor == 0 {
+				i, _ := slices.BinarySearch(ready, importer.id)
+				ready = slices.Insert(ready, i, importer.id)
+			}
 		}
-		t.key = s.factsKey(t)
-		if s.restore(t) {
-			return nil
-		}
-		if err := s.analyse(ctx, t); !errors.Is(err, errEdited) {
-			return err
+		if r.cfg.Progress != nil {
+			r.cfg.Progress(finished, len(tasks))
 		}
 	}
-	return errEdited
 }
 
-// restore completes t from the cache, if it can.
-func (s *scheduler) restore(t *task) bool {
-	file, id, ok := s.store.file(t.key)
-	if !ok {
-		return false
-	}
-	if t.root {
-		record := new(unit.Record)
-		if json.Unmarshal(s.store.bytes(s.recordKey(t)), record) != nil {
+func (t *task) canImport() bool {
+	for _, imported := range t.imports {
+		if imported.export == nil {
 			return false
 		}
-		t.record = record
 	}
-	t.exports = &exports{id: id, file: file}
 	return true
 }
 
-// analyse completes t by running a worker.
-func (s *scheduler) analyse(ctx context.Context, t *task) error {
-	mode := unit.Facts
-	if t.root {
-		mode = unit.Findings
-	}
-	out, err := s.work(ctx, t, mode)
-	if crash, ok := errors.AsType[*crashError](err); ok {
-		// Spare the importers: settle for the facts, or else for the types alone.
-		// Neither is cached, so that the next run reports the crash again.
-		for mode--; mode >= unit.Types && t.exports == nil; mode-- {
-			if out, err := s.work(ctx, t, mode); err == nil {
-				t.exports, _ = s.keepUncached(out.exports)
-			}
+// account notes that t, being done, needs its imports no longer, while its
+// export needs what it refers to.
+func (r *run) account(t *task) {
+	if t.export != nil {
+		t.export.users = len(t.importers)
+		for _, ref := range t.export.refs {
+			ref.users++
 		}
-		return crash
 	}
-	if err != nil {
-		return err
-	}
-	if t.root {
-		record := new(unit.Record)
-		if err := json.Unmarshal(out.record, record); err != nil {
-			return fmt.Errorf("reading the worker's findings: %w", err)
+	for _, imported := range t.imports {
+		if imported.export != nil {
+			r.release(imported.export)
 		}
-		t.record = record
-		s.store.put(s.recordKey(t), out.record)
 	}
-	t.exports, err = s.keep(t.key, out.exports)
-	return err
 }
 
-// exportsFile returns the name of the vetx file of t, which is done. If the
-// cached copy turns out to be damaged, it analyses t again.
-func (s *scheduler) exportsFile(ctx context.Context, t *task) (string, error) {
-	e := t.exports
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.verified {
-		return e.file, nil
+func (r *run) release(e *export) {
+	if e.users--; e.users > 0 {
+		return
 	}
-	if sum, err := hashFile(e.file); err != nil || cache.OutputID(sum) != e.id {
-		out, err := s.work(ctx, t, unit.Facts)
-		if err != nil {
-			return "", fmt.Errorf("replacing the damaged cache entry for %s: %s", t.pkg.Path, err.Error())
-		}
-		fresh, err := s.keep(t.key, out.exports)
-		if err != nil {
-			return "", err
-		}
-		e.file = fresh.file
+	r.supervisor.forget(e)
+	e.Export = nil
+	for _, ref := range e.refs {
+		r.release(ref)
 	}
-	e.verified = true
-	return e.file, nil
-}
-
-func (s *scheduler) keep(key cache.ActionID, vetx []byte) (*exports, error) {
-	if file, id, ok := s.store.put(key, vetx); ok {
-		return &exports{id: id, file: file, verified: true}, nil
-	}
-	return s.keepUncached(vetx)
-}
-
-func (s *scheduler) keepUncached(vetx []byte) (*exports, error) {
-	file, err := os.CreateTemp(s.tempDir, "*.vetx")
-	if err != nil {
-		return nil, err
-	}
-	_, err = file.Write(vetx)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	return &exports{id: sha256.Sum256(vetx), file: file.Name(), verified: true}, nil
-}
-
-func hashFile(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return nil, err
-	}
-	return hash.Sum(nil), nil
 }

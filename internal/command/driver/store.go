@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"fmt"
 	"sync/atomic"
 
@@ -26,17 +25,8 @@ func openStore() *store {
 	return s
 }
 
-// file returns the file that holds an entry, without checking its content.
-func (s *store) file(key cache.ActionID) (name string, id cache.OutputID, ok bool) {
-	if s.disk == nil {
-		return "", id, false
-	}
-	name, entry, err := cache.GetFile(s.disk, key)
-	return name, entry.OutputID, err == nil
-}
-
-// bytes returns the content of an entry, or nil if it is missing or damaged.
-func (s *store) bytes(key cache.ActionID) []byte {
+// get returns the content of an entry, or nil if it is missing or damaged.
+func (s *store) get(key cache.ActionID) []byte {
 	if s.disk == nil {
 		return nil
 	}
@@ -44,17 +34,13 @@ func (s *store) bytes(key cache.ActionID) []byte {
 	return content
 }
 
-// put adds an entry and returns the file that holds it.
-func (s *store) put(key cache.ActionID, content []byte) (name string, id cache.OutputID, ok bool) {
+func (s *store) put(key cache.ActionID, content []byte) {
 	if s.disk == nil {
-		return "", id, false
+		return
 	}
-	id, _, err := s.disk.Put(key, bytes.NewReader(content))
-	if err != nil {
+	if err := cache.PutBytes(s.disk, key, content); err != nil {
 		s.trouble.CompareAndSwap(nil, &err)
-		return "", id, false
 	}
-	return s.disk.OutputFile(id), id, true
 }
 
 // trim removes, at most once a day, the entries not used for five days.

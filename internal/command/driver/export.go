@@ -1,0 +1,87 @@
+package driver
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+)
+
+// An export is what the importers of a package need, with the digests by which
+// their keys in the cache depend on it.
+type export struct {
+	unit.Dependency
+	refs  []*export
+	users int // the importers that are not done, and the exports in use that refer to it
+
+	objects digest // of the types and the facts about objects, here and in refs
+	whole   digest // of those and the facts about the package
+	lines   digest // of the lines that the objects are on, here and in refs
+}
+
+type digest = [sha256.Size]byte
+
+// newExport links the export of t to those that it refers to.
+func newExport(t *task, data *unit.Export) (*export, error) {
+	e := &export{Dependency: unit.Dependency{ID: t.id, Path: t.pkg.Path, Export: data}}
+	objects := [][]byte{[]byte(e.Path), data.Types, data.ObjectFacts}
+	lines := [][]byte{data.Lines}
+	visible := t.visibleExports(data.Refs)
+	for _, path := range data.Refs {
+		ref := visible[path]
+		if ref == nil {
+			return nil, &crashError{summary: fmt.Sprintf("its types mention %s, which its imports do not", path)}
+		}
+		e.refs, e.Refs = append(e.refs, ref), append(e.Refs, ref.ID)
+		objects, lines = append(objects, ref.objects[:]), append(lines, ref.lines[:])
+	}
+	e.objects, e.lines = sum(objects...), sum(lines...)
+	e.whole = sum(e.objects[:], data.PackageFacts)
+	return e, nil
+}
+
+// visibleExports returns exports that the imports of t lead to, by path. It
+// looks no further than it must to find the wanted ones, which are mostly direct.
+func (t *task) visibleExports(wanted []string) map[string]*export {
+	visible := make(map[string]*export)
+	queue := t.importedExports()
+	for _, path := range wanted {
+		for ; visible[path] == nil && len(queue) > 0; queue = queue[1:] {
+			if e := queue[0]; visible[e.Path] == nil {
+				visible[e.Path] = e
+				queue = append(queue, e.refs...)
+			}
+		}
+	}
+	return visible
+}
+
+// importedExports returns the exports of the imports of t, in a fixed order.
+func (t *task) importedExports() []*export {
+	var exports []*export
+	for _, source := range slices.Sorted(maps.Keys(t.imports)) {
+		exports = append(exports, t.imports[source].export)
+	}
+	return exports
+}
+
+// importedLines sums up the lines of all the imported objects that t can see.
+func (t *task) importedLines() digest {
+	var lines [][]byte
+	for _, e := range t.importedExports() {
+		lines = append(lines, e.lines[:])
+	}
+	return sum(lines...)
+}
+
+func sum(parts ...[]byte) digest {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write(binary.AppendUvarint(nil, uint64(len(part))))
+		hash.Write(part)
+	}
+	return digest(hash.Sum(nil))
+}

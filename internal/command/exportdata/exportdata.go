@@ -1,0 +1,63 @@
+// Package exportdata encodes what importers can see of a package's types.
+//
+// Unlike [golang.org/x/tools/go/gcexportdata], it refers to a type of another
+// package by name and does not repeat its declaration. So the data is small,
+// each type is decoded once, and decoding never changes a package that is in
+// use. Line numbers are kept apart, so that moved code is not changed code.
+//
+// The format is private to one build of the program.
+package exportdata
+
+// Data is one encoded package.
+type Data struct {
+	Types []byte   // the exported objects, and all that they lead to in the package
+	Lines []byte   // the line of each object, in the order in which Types has them
+	Refs  []string // the paths of the other packages that Types mentions
+}
+
+// A tag starts each object and each type in [Data.Types].
+//
+// A type is spelled out where it is first mentioned, and is given the next
+// number. A defined type or a type parameter has its number at once, since it
+// can lead back to itself. Any other has it when it is complete.
+type tag uint64
+
+const (
+	tagEnd tag = iota
+
+	tagConst
+	tagVar
+	tagFunc
+	tagTypeName
+	tagMethods // of a defined type that was spelled out earlier
+
+	tagSeen
+	tagBasic
+	tagUniverse
+	tagImported
+	tagInstance
+	tagNamed
+	tagAlias
+	tagTypeParam
+	tagPointer
+	tagSlice
+	tagArray
+	tagChan
+	tagMap
+	tagSignature
+	tagStruct
+	tagInterface
+	tagUnion
+
+	tagBool
+	tagString
+	tagInt
+	tagRat
+	tagFloat
+	tagComplex
+	tagUnknown
+)
+
+// maxLine bounds the tables of lines, whatever a //line directive says. An
+// object beyond it is on line 1, as it is under go vet.
+const maxLine = 1 << 16

@@ -1,0 +1,193 @@
+package unit
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"os"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/exportdata"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+)
+
+// A unit is the analysis of one package in a worker.
+type unit struct {
+	*Request
+	imports *imports
+	sources map[string][]byte
+	edited  bool // a file was not as the request says
+
+	files   []*ast.File
+	pkg     *types.Package
+	info    *types.Info
+	sizes   types.Sizes
+	facts   factView
+	results map[*analysis.Analyzer]any
+}
+
+func analyse(a *analysis.Analyzer, req *Request, imports *imports) Reply {
+	if err := imports.decodeAll(); err != nil {
+		return Reply{Failure: err.Error()}
+	}
+	u := &unit{Request: req, imports: imports, sources: make(map[string][]byte), results: make(map[*analysis.Analyzer]any)}
+	defer u.removeFiles()
+
+	var reply Reply
+	if err := u.check(); err != nil {
+		reply = Reply{Invalid: err.Error()}
+	} else if reply, err = u.run(a); err != nil {
+		reply = Reply{Failure: err.Error()}
+	}
+	if u.edited {
+		return Reply{Edited: true}
+	}
+	return reply
+}
+
+// check parses and type-checks the package, up to its first error.
+func (u *unit) check() error {
+	size := 0
+	for _, name := range u.GoFiles {
+		source, err := u.readFile(name)
+		if err != nil {
+			return err
+		}
+		size += len(source)
+		file, err := parser.ParseFile(u.imports.fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		u.files = append(u.files, file)
+	}
+	u.info = newInfo(size)
+	u.sizes = types.SizesFor("gc", u.GOARCH)
+	config := types.Config{Importer: u.imports, Sizes: u.sizes, GoVersion: u.GoVersion}
+	var err error
+	u.pkg, err = config.Check(u.Path, u.imports.fset, u.files, u.info)
+	return err
+}
+
+func newInfo(size int) *types.Info {
+	return &types.Info{
+		Types:        make(map[ast.Expr]types.TypeAndValue),
+		Uses:         make(map[*ast.Ident]types.Object),
+		Defs:         make(map[*ast.Ident]types.Object),
+		Selections:   make(map[*ast.SelectorExpr]*types.Selection),
+		Scopes:       make(map[ast.Node]*types.Scope),
+		Implicits:    make(map[ast.Node]types.Object),
+		Instances:    make(map[*ast.Ident]types.Instance),
+		FileVersions: make(map[*ast.File]string),
+	}
+}
+
+// readFile gives the analyzers the very bytes that were parsed.
+func (u *unit) readFile(name string) ([]byte, error) {
+	if source, ok := u.sources[name]; ok {
+		return source, nil
+	}
+	if !slices.Contains(u.GoFiles, name) && !slices.Contains(u.IgnoredFiles, name) {
+		return nil, fmt.Errorf("%s is not a file of package %s", name, u.Path)
+	}
+	source, err := os.ReadFile(name)
+	if digest, ok := u.Digests[name]; ok && digest != Digest(source) {
+		u.edited = true
+	}
+	if err == nil {
+		u.sources[name] = source
+	}
+	return source, err
+}
+
+// removeFiles keeps the file set, which packages share, from growing.
+func (u *unit) removeFiles() {
+	for _, file := range u.files {
+		u.imports.fset.RemoveFile(u.imports.fset.File(file.FileStart))
+	}
+}
+
+// run does as much of a as the mode asks for.
+func (u *unit) run(a *analysis.Analyzer) (Reply, error) {
+	var reply Reply
+	u.facts = factView{pkg: u.pkg, own: make(facts), imports: u.imports}
+	var err error
+	switch u.Mode {
+	case Facts:
+		err = u.runAll(factProducers(a))
+	case Findings:
+		reply.Record, reply.CitesImports, err = u.record(a)
+	}
+	if err != nil || !u.WantExport {
+		return reply, err
+	}
+	reply.Export = &Export{Data: exportdata.Encode(u.imports.fset, u.pkg)}
+	return reply, u.facts.own.encode(reply.Export)
+}
+
+func (u *unit) record(a *analysis.Analyzer) (data []byte, citesImports bool, err error) {
+	if err := u.runAll(a.Requires); err != nil {
+		return nil, false, err
+	}
+	pass := u.newPass(a)
+	result, err := runForResult(a, pass)
+	if err != nil {
+		return nil, false, fmt.Errorf("%s: %w", a.Name, err)
+	}
+	record, err := newRecord(pass, result)
+	if err != nil {
+		return nil, false, err
+	}
+	data, err = json.Marshal(record)
+	return data, slices.ContainsFunc(result.Findings, u.citesImports), err
+}
+
+func (u *unit) citesImports(f finding.Finding) bool {
+	return slices.ContainsFunc(f.Related, func(r analysis.RelatedInformation) bool { return u.imports.isImported(r.Pos) })
+}
+
+// runAll runs analyzers and their prerequisites, each once. They take turns,
+// since the other processors are busy with other packages.
+func (u *unit) runAll(analyzers []*analysis.Analyzer) error {
+	for _, a := range analyzers {
+		if _, done := u.results[a]; done {
+			continue
+		}
+		if err := u.runAll(a.Requires); err != nil {
+			return err
+		}
+		result, err := a.Run(u.newPass(a))
+		if err != nil {
+			return fmt.Errorf("%s: %w", a.Name, err)
+		}
+		u.results[a] = result
+	}
+	return nil
+}
+
+func (u *unit) newPass(a *analysis.Analyzer) *analysis.Pass {
+	pass := &analysis.Pass{
+		Analyzer:     a,
+		Fset:         u.imports.fset,
+		Files:        u.files,
+		IgnoredFiles: u.IgnoredFiles,
+		Pkg:          u.pkg,
+		TypesInfo:    u.info,
+		TypesSizes:   u.sizes,
+		ResultOf:     make(map[*analysis.Analyzer]any, len(a.Requires)),
+		ReadFile:     u.readFile,
+		Report:       func(analysis.Diagnostic) {}, // the findings are in the result
+	}
+	if u.ModulePath != "" {
+		// That is all that go vet says of the module before Go 1.27.
+		pass.Module = &analysis.Module{Path: u.ModulePath, Version: u.ModuleVersion, GoVersion: u.GoVersion}
+	}
+	for _, required := range a.Requires {
+		pass.ResultOf[required] = u.results[required]
+	}
+	u.facts.serve(pass)
+	return pass
+}

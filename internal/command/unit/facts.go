@@ -1,0 +1,159 @@
+package unit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"fmt"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/objectpath"
+)
+
+// facts holds the facts of one package.
+type facts map[factKey]analysis.Fact
+
+type factKey struct {
+	object types.Object // nil for the package itself
+	kind   reflect.Type
+}
+
+type encodedFact struct {
+	Object objectpath.Path
+	Fact   analysis.Fact
+}
+
+// encode leaves out facts about objects that no importer can reach.
+func (f facts) encode(export *Export) (err error) {
+	var ofObjects, ofPackage []encodedFact
+	var paths objectpath.Encoder
+	for key, fact := range f {
+		if key.object == nil {
+			ofPackage = append(ofPackage, encodedFact{Fact: fact})
+		} else if path, err := paths.For(key.object); err == nil {
+			ofObjects = append(ofObjects, encodedFact{path, fact})
+		}
+	}
+	if export.ObjectFacts, err = encodeSorted(ofObjects); err != nil {
+		return err
+	}
+	export.PackageFacts, err = encodeSorted(ofPackage)
+	return err
+}
+
+func encodeSorted(list []encodedFact) ([]byte, error) {
+	if len(list) == 0 {
+		return nil, nil
+	}
+	slices.SortFunc(list, func(a, b encodedFact) int {
+		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(reflect.TypeOf(a.Fact).String(), reflect.TypeOf(b.Fact).String()))
+	})
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(list)
+	return data.Bytes(), err
+}
+
+func decodeFacts(pkg *types.Package, export *Export) (facts, error) {
+	decoded := make(facts)
+	for _, data := range [][]byte{export.ObjectFacts, export.PackageFacts} {
+		if len(data) == 0 {
+			continue
+		}
+		var list []encodedFact
+		if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&list); err != nil {
+			return nil, err
+		}
+		for _, f := range list {
+			if f.Object == "" {
+				decoded[factKey{nil, reflect.TypeOf(f.Fact)}] = f.Fact
+			} else if object, err := objectpath.Object(pkg, f.Object); err == nil { // else the export data left it out
+				decoded[factKey{object, reflect.TypeOf(f.Fact)}] = f.Fact
+			}
+		}
+	}
+	return decoded, nil
+}
+
+// A factView gives the passes over one package the facts that go vet would.
+type factView struct {
+	pkg     *types.Package
+	own     facts
+	imports *imports
+}
+
+// serve sets the functions of pass that deal with facts.
+func (v *factView) serve(pass *analysis.Pass) {
+	pass.ImportObjectFact = func(object types.Object, fact analysis.Fact) bool {
+		return v.of(object.Pkg()).read(object, fact)
+	}
+	pass.ImportPackageFact = func(pkg *types.Package, fact analysis.Fact) bool {
+		return v.seesPackageFacts(pkg) && v.of(pkg).read(nil, fact)
+	}
+	pass.ExportObjectFact = func(object types.Object, fact analysis.Fact) {
+		if object.Pkg() != v.pkg {
+			panic(fmt.Sprintf("%s exports a fact about %s, which belongs to another package", pass, object))
+		}
+		v.own[factKey{object, reflect.TypeOf(fact)}] = fact
+	}
+	pass.ExportPackageFact = func(fact analysis.Fact) { v.own[factKey{nil, reflect.TypeOf(fact)}] = fact }
+	pass.AllObjectFacts = func() []analysis.ObjectFact {
+		objects, _ := v.all(pass.Analyzer)
+		return objects
+	}
+	pass.AllPackageFacts = func() []analysis.PackageFact {
+		_, packages := v.all(pass.Analyzer)
+		return packages
+	}
+}
+
+func (v *factView) of(pkg *types.Package) facts {
+	if pkg == v.pkg {
+		return v.own
+	}
+	if dep := v.imports.owner(pkg); dep != nil {
+		return dep.facts
+	}
+	return nil
+}
+
+func (v *factView) seesPackageFacts(pkg *types.Package) bool {
+	return pkg == v.pkg || slices.Contains(v.pkg.Imports(), pkg)
+}
+
+// all returns the facts of a that are in view, in no particular order.
+func (v *factView) all(a *analysis.Analyzer) (objects []analysis.ObjectFact, packages []analysis.PackageFact) {
+	seen := make(map[*types.Package]bool)
+	var visit func(*types.Package)
+	visit = func(pkg *types.Package) {
+		if seen[pkg] {
+			return
+		}
+		seen[pkg] = true
+		for key, fact := range v.of(pkg) {
+			switch {
+			case !slices.ContainsFunc(a.FactTypes, func(f analysis.Fact) bool { return reflect.TypeOf(f) == key.kind }):
+			case key.object != nil:
+				objects = append(objects, analysis.ObjectFact{Object: key.object, Fact: fact})
+			case v.seesPackageFacts(pkg):
+				packages = append(packages, analysis.PackageFact{Package: pkg, Fact: fact})
+			}
+		}
+		for _, imported := range pkg.Imports() {
+			visit(imported)
+		}
+	}
+	visit(v.pkg)
+	return objects, packages
+}
+
+// read copies to fact the one of the same type about object, if there is one.
+func (f facts) read(object types.Object, fact analysis.Fact) bool {
+	found, ok := f[factKey{object, reflect.TypeOf(fact)}]
+	if ok {
+		reflect.ValueOf(fact).Elem().Set(reflect.ValueOf(found).Elem())
+	}
+	return ok
+}
