@@ -17,17 +17,34 @@ type export struct {
 	refs  []*export
 	users int // the importers that are not done, and the exports in use that refer to it
 
+	views [2]digests
+	lines digest // of the lines that the objects are on, here and in refs
+}
+
+type digests struct {
 	objects digest // of the types and the facts about objects, here and in refs
 	whole   digest // of those and the facts about the package
-	lines   digest // of the lines that the objects are on, here and in refs
 }
+
+// A view chooses whether digests cover what test files declare.
+//
+// If the tests of p import q, and q imports p, the go command builds q again
+// for them. Such copies are two thirds of the work on the standard library. But
+// q seldom sees a difference, and then the plain view gives both the same key.
+type view int
+
+const (
+	plainView view = iota
+	fullView
+)
 
 type digest = [sha256.Size]byte
 
-// newExport links the export of t to those that it refers to.
-func newExport(t *task, data *unit.Export) (*export, error) {
+// newExport links the export in reply to those that it refers to.
+func newExport(t *task, reply unit.Reply) (*export, error) {
+	data := reply.Export
 	e := &export{Dependency: unit.Dependency{ID: t.id, Path: t.pkg.Path, Export: data}}
-	objects := [][]byte{[]byte(e.Path), data.Types, data.ObjectFacts}
+	hasTests := data.PlainTypes < len(data.Types) || len(data.TestFacts) > 0
 	lines := [][]byte{data.Lines}
 	visible := t.visibleExports(data.Refs)
 	for _, path := range data.Refs {
@@ -36,11 +53,32 @@ func newExport(t *task, data *unit.Export) (*export, error) {
 			return nil, &crashError{summary: fmt.Sprintf("its types mention %s, which its imports do not", path)}
 		}
 		e.refs, e.Refs = append(e.refs, ref), append(e.Refs, ref.ID)
-		objects, lines = append(objects, ref.objects[:]), append(lines, ref.lines[:])
+		hasTests = hasTests || ref.hasTests()
+		lines = append(lines, ref.lines[:])
 	}
-	e.objects, e.lines = sum(objects...), sum(lines...)
-	e.whole = sum(e.objects[:], data.PackageFacts)
+	e.lines = sum(lines...)
+
+	e.views[plainView] = e.sumUp(plainView, e.refs[:data.PlainRefs], data.Types[:data.PlainTypes], data.ObjectFacts)
+	e.views[fullView] = e.views[plainView]
+	if hasTests {
+		e.views[fullView] = e.sumUp(fullView, e.refs, data.Types, data.ObjectFacts, data.TestFacts)
+	}
+	if reply.UsesTests {
+		e.views[plainView] = e.views[fullView] // it may pass on a type of the tests
+	}
 	return e, nil
+}
+
+// hasTests reports whether test files add to e, or to what it refers to.
+func (e *export) hasTests() bool { return e.views[plainView] != e.views[fullView] }
+
+func (e *export) sumUp(v view, refs []*export, parts ...[]byte) digests {
+	parts = append(parts, []byte(e.Path))
+	for _, ref := range refs {
+		parts = append(parts, ref.views[v].objects[:])
+	}
+	objects := sum(parts...)
+	return digests{objects: objects, whole: sum(objects[:], e.Export.PackageFacts)}
 }
 
 // visibleExports returns exports that the imports of t lead to, by path. It

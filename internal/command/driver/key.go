@@ -20,7 +20,7 @@ import (
 // do not touch is shared between runs with different tags. An import counts
 // through its export, less the lines, so a change that leaves that as it was
 // goes no further.
-func (r *run) exportKey(t *task) cache.ActionID {
+func (r *run) exportKey(t *task, v view) cache.ActionID {
 	p := t.pkg
 	hash := sha256.New()
 	fmt.Fprintf(hash, "binary %x\n", r.binaryID)
@@ -33,7 +33,7 @@ func (r *run) exportKey(t *task) cache.ActionID {
 		fmt.Fprintf(hash, "cgo %q\n", p.Cgo.Settings)
 	}
 	for _, source := range slices.Sorted(maps.Keys(t.imports)) {
-		fmt.Fprintf(hash, "import %q %x\n", source, t.imports[source].export.whole)
+		fmt.Fprintf(hash, "import %q %x\n", source, t.imports[source].export.views[v].whole)
 	}
 	return cache.ActionID(hash.Sum(nil))
 }

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"honnef.co/go/tools/lintcmd/cache"
-
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
 
@@ -26,15 +24,20 @@ func (r *run) perform(ctx context.Context, t *task) error {
 		if t.digests, err = digestInputs(t.pkg); err != nil {
 			return err
 		}
-		key := r.exportKey(t)
-		if r.restore(t, key) {
+		if t.sharesKey() && r.restore(t, plainView) || r.restore(t, fullView) {
 			return nil
 		}
-		if err := r.analyse(ctx, t, key); !errors.Is(err, errEdited) {
+		if err := r.analyse(ctx, t); !errors.Is(err, errEdited) {
 			return err
 		}
 	}
 	return errEdited
+}
+
+// sharesKey reports whether t is a dependency that was built again for a test,
+// and so may have the same export as the original.
+func (t *task) sharesKey() bool {
+	return !t.root && slices.ContainsFunc(t.importedExports(), (*export).hasTests)
 }
 
 // A recordEntry is the findings of a package in the cache.
@@ -46,8 +49,9 @@ type recordEntry struct {
 }
 
 // restore completes t from the cache, if it can.
-func (r *run) restore(t *task, key cache.ActionID) bool {
-	var reply unit.Reply
+func (r *run) restore(t *task, v view) bool {
+	key := r.exportKey(t, v)
+	reply := unit.Reply{UsesTests: t.sharesKey() && v == fullView}
 	if t.root {
 		var entry recordEntry
 		if json.Unmarshal(r.store.get(r.recordKey(t, key)), &entry) != nil || entry.Lines != nil && *entry.Lines != t.importedLines() {
@@ -65,7 +69,7 @@ func (r *run) restore(t *task, key cache.ActionID) bool {
 }
 
 // analyse completes t by asking the worker.
-func (r *run) analyse(ctx context.Context, t *task, key cache.ActionID) error {
+func (r *run) analyse(ctx context.Context, t *task) error {
 	req, err := newRequest(ctx, t)
 	if err != nil {
 		return err
@@ -87,7 +91,7 @@ func (r *run) analyse(ctx context.Context, t *task, key cache.ActionID) error {
 	if err := t.accept(reply); err != nil {
 		return err
 	}
-	return r.keep(t, key, reply)
+	return r.keep(t, reply)
 }
 
 func newRequest(ctx context.Context, t *task) (unit.Request, error) {
@@ -96,6 +100,7 @@ func newRequest(ctx context.Context, t *task) (unit.Request, error) {
 		ID:            t.id,
 		Mode:          unit.Facts,
 		WantExport:    len(t.importers) > 0,
+		SeesTests:     t.sharesKey(),
 		Path:          p.Path,
 		GoVersion:     p.GoVersion,
 		GOARCH:        p.Env.GOARCH,
@@ -147,7 +152,7 @@ func (t *task) accept(reply unit.Reply) (err error) {
 		}
 	}
 	if reply.Export != nil {
-		if t.export, err = newExport(t, reply.Export); err != nil {
+		if t.export, err = newExport(t, reply); err != nil {
 			return err
 		}
 	}
@@ -156,7 +161,12 @@ func (t *task) accept(reply unit.Reply) (err error) {
 }
 
 // keep puts reply in the cache.
-func (r *run) keep(t *task, key cache.ActionID, reply unit.Reply) error {
+func (r *run) keep(t *task, reply unit.Reply) error {
+	v := fullView
+	if t.sharesKey() && !reply.UsesTests {
+		v = plainView
+	}
+	key := r.exportKey(t, v)
 	if reply.Export != nil {
 		data, err := reply.Export.MarshalBinary()
 		if err != nil {

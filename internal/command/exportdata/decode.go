@@ -22,8 +22,8 @@ func Decode(fset *token.FileSet, path string, data Data, refs []*types.Package) 
 	}
 	d.pkg = types.NewPackage(path, d.string())
 	d.pkg.SetImports(refs)
-	for tag := d.tag(); tag != tagEnd; tag = d.tag() {
-		d.object(tag)
+	for len(d.Types) > 0 {
+		d.object()
 	}
 	// These look into types, which are only now complete.
 	for _, c := range d.constraints {
@@ -58,8 +58,8 @@ type constrained struct {
 	constraint types.Type
 }
 
-func (d *decoder) object(tag tag) {
-	switch tag {
+func (d *decoder) object() {
+	switch tag := d.tag(); tag {
 	case tagConst:
 		pos, pkg, name := d.name()
 		d.pkg.Scope().Insert(types.NewConst(pos, pkg, name, d.typ(), d.value()))

@@ -18,17 +18,20 @@ func Encode(fset *token.FileSet, pkg *types.Package) Data {
 		strings: make(map[string]int),
 		refs:    map[*types.Package]int{pkg: 0, nil: 0},
 	}
-	e.string(pkg.Name())
+	var plain, ofTests []types.Object
 	for _, name := range pkg.Scope().Names() {
-		if token.IsExported(name) {
-			e.object(pkg.Scope().Lookup(name))
+		switch obj := pkg.Scope().Lookup(name); {
+		case !obj.Exported():
+		case InTestFile(fset, obj):
+			ofTests = append(ofTests, obj)
+		default:
+			plain = append(plain, obj)
 		}
 	}
-	// Methods come last, to keep the time short for which a type is incomplete.
-	for i := 0; i < len(e.withMethods); i++ {
-		e.methods(e.withMethods[i])
-	}
-	e.tag(tagEnd)
+	e.string(pkg.Name())
+	e.objects(plain)
+	e.PlainTypes, e.PlainRefs = len(e.Types), len(e.Refs)
+	e.objects(ofTests)
 	return e.Data
 }
 
@@ -42,6 +45,16 @@ type encoder struct {
 	strings     map[string]int
 	refs        map[*types.Package]int // from 1, in Refs
 	withMethods []*types.Named
+}
+
+func (e *encoder) objects(list []types.Object) {
+	for _, obj := range list {
+		e.object(obj)
+	}
+	// Methods come last, to keep the time short for which a type is incomplete.
+	for ; len(e.withMethods) > 0; e.withMethods = e.withMethods[1:] {
+		e.methods(e.withMethods[0])
+	}
 }
 
 func (e *encoder) object(obj types.Object) {

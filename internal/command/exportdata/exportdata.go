@@ -8,11 +8,26 @@
 // The format is private to one build of the program.
 package exportdata
 
+import (
+	"go/token"
+	"go/types"
+	"strings"
+)
+
 // Data is one encoded package.
 type Data struct {
 	Types []byte   // the exported objects, and all that they lead to in the package
 	Lines []byte   // the line of each object, in the order in which Types has them
 	Refs  []string // the paths of the other packages that Types mentions
+
+	// Types and Refs start with what they would be if no test file declared
+	// anything in the package's scope. These are the lengths of those parts.
+	PlainTypes, PlainRefs int
+}
+
+// InTestFile reports whether obj is declared in a test file.
+func InTestFile(fset *token.FileSet, obj types.Object) bool {
+	return strings.HasSuffix(fset.Position(obj.Pos()).Filename, "_test.go")
 }
 
 // A tag starts each object and each type in [Data.Types].
@@ -23,9 +38,7 @@ type Data struct {
 type tag uint64
 
 const (
-	tagEnd tag = iota
-
-	tagConst
+	tagConst tag = iota
 	tagVar
 	tagFunc
 	tagTypeName

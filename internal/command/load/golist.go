@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"reflect"
 	"slices"
@@ -112,6 +113,9 @@ func (q *query) runGo(ctx context.Context, args []string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = q.root.dir
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+q.cfg.TempDir)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		cmd.Env = append(cmd.Env, "GOGC=400") // go list keeps most of what it allocates
+	}
 	if q.root.gowork != "" {
 		cmd.Env = append(cmd.Env, "GOWORK="+q.root.gowork)
 	}

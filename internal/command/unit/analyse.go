@@ -72,13 +72,15 @@ func (u *unit) check() error {
 	return err
 }
 
+// newInfo makes room for what is usual in so many bytes of source, since
+// growing the maps would be a tenth of the cost of type-checking.
 func newInfo(size int) *types.Info {
 	return &types.Info{
-		Types:        make(map[ast.Expr]types.TypeAndValue),
-		Uses:         make(map[*ast.Ident]types.Object),
-		Defs:         make(map[*ast.Ident]types.Object),
-		Selections:   make(map[*ast.SelectorExpr]*types.Selection),
-		Scopes:       make(map[ast.Node]*types.Scope),
+		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
+		Uses:         make(map[*ast.Ident]types.Object, size/32),
+		Defs:         make(map[*ast.Ident]types.Object, size/160),
+		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/200),
+		Scopes:       make(map[ast.Node]*types.Scope, size/200),
 		Implicits:    make(map[ast.Node]types.Object),
 		Instances:    make(map[*ast.Ident]types.Instance),
 		FileVersions: make(map[*ast.File]string),
@@ -124,8 +126,21 @@ func (u *unit) run(a *analysis.Analyzer) (Reply, error) {
 	if err != nil || !u.WantExport {
 		return reply, err
 	}
+	reply.UsesTests = u.usesTests()
 	reply.Export = &Export{Data: exportdata.Encode(u.imports.fset, u.pkg)}
-	return reply, u.facts.own.encode(reply.Export)
+	return reply, u.facts.own.encode(u.imports.fset, reply.Export)
+}
+
+func (u *unit) usesTests() bool {
+	if !u.SeesTests {
+		return false
+	}
+	for _, obj := range u.info.Uses {
+		if obj.Pkg() != u.pkg && exportdata.InTestFile(u.imports.fset, obj) {
+			return true
+		}
+	}
+	return false
 }
 
 func (u *unit) record(a *analysis.Analyzer) (data []byte, citesImports bool, err error) {

@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"encoding/gob"
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/objectpath"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/exportdata"
 )
 
 // facts holds the facts of one package.
@@ -27,27 +30,32 @@ type encodedFact struct {
 }
 
 // encode leaves out facts about objects that no importer can reach.
-func (f facts) encode(export *Export) (err error) {
-	var ofObjects, ofPackage []encodedFact
+func (f facts) encode(fset *token.FileSet, export *Export) error {
 	var paths objectpath.Encoder
+	lists := make(map[*[]byte][]encodedFact) // by the field of export that they go to
 	for key, fact := range f {
-		if key.object == nil {
-			ofPackage = append(ofPackage, encodedFact{Fact: fact})
-		} else if path, err := paths.For(key.object); err == nil {
-			ofObjects = append(ofObjects, encodedFact{path, fact})
+		field, encoded := &export.PackageFacts, encodedFact{Fact: fact}
+		if key.object != nil {
+			var err error
+			if encoded.Object, err = paths.For(key.object); err != nil {
+				continue
+			}
+			if field = &export.ObjectFacts; exportdata.InTestFile(fset, key.object) {
+				field = &export.TestFacts
+			}
+		}
+		lists[field] = append(lists[field], encoded)
+	}
+	for field, list := range lists {
+		var err error
+		if *field, err = encodeSorted(list); err != nil {
+			return err
 		}
 	}
-	if export.ObjectFacts, err = encodeSorted(ofObjects); err != nil {
-		return err
-	}
-	export.PackageFacts, err = encodeSorted(ofPackage)
-	return err
+	return nil
 }
 
 func encodeSorted(list []encodedFact) ([]byte, error) {
-	if len(list) == 0 {
-		return nil, nil
-	}
 	slices.SortFunc(list, func(a, b encodedFact) int {
 		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(reflect.TypeOf(a.Fact).String(), reflect.TypeOf(b.Fact).String()))
 	})
@@ -58,7 +66,7 @@ func encodeSorted(list []encodedFact) ([]byte, error) {
 
 func decodeFacts(pkg *types.Package, export *Export) (facts, error) {
 	decoded := make(facts)
-	for _, data := range [][]byte{export.ObjectFacts, export.PackageFacts} {
+	for _, data := range [][]byte{export.ObjectFacts, export.TestFacts, export.PackageFacts} {
 		if len(data) == 0 {
 			continue
 		}

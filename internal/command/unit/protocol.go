@@ -31,6 +31,7 @@ type Request struct {
 	ID         ID
 	Mode       Mode
 	WantExport bool
+	SeesTests  bool // the imports have test files, so [Reply.UsesTests] is wanted
 
 	Path                      string
 	GoVersion, GOARCH         string
@@ -59,6 +60,8 @@ type Reply struct {
 
 	// CitesImports says that the record has the position of an imported object.
 	CitesImports bool
+	// UsesTests says that the package names something from an import's test files.
+	UsesTests bool
 
 	// If one of these is set, there is neither export nor record.
 	Edited  bool   // a file does not match its digest
