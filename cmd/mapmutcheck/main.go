@@ -11,9 +11,10 @@ package main
 import (
 	"os"
 
+	"github.com/mapmutcheck/mapmutcheck/analyzers"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/cli"
 )
 
 func main() {
-	os.Exit(cli.Main(analyzer))
+	os.Exit(cli.Main(analyzers.Analyzer))
 }

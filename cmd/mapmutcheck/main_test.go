@@ -1,5 +1,3 @@
-//go:build !emptyanalyzer
-
 package main
 
 import (
