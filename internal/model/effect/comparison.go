@@ -57,6 +57,7 @@ func ComparisonOf(f *program.Func, call *program.Call, row known.Sort) *Comparis
 	}
 	c := comparator{f: owner, body: body, operands: body.Params[len(body.Params)-2:]}
 	c.byIndex = row.Interface || call.Callee.Pkg().Path() == "sort"
+	c.stringKeys = listsStringKeys(f, list)
 	element := c.operands[0].Type()
 	if elements, ok := program.Core(list.Type()).(*types.Slice); ok && c.byIndex {
 		element = elements.Elem()
@@ -70,6 +71,22 @@ type comparator struct {
 	body     *ssa.Function
 	operands []*ssa.Parameter
 	byIndex  bool
+
+	stringKeys bool // the elements are reflect.Values of strings
+}
+
+// listsStringKeys matches reflect.ValueOf(m).MapKeys(), where m has strings for keys.
+func listsStringKeys(f *program.Func, list ssa.Value) bool {
+	keys := f.CallOf(list)
+	if keys == nil || keys.Name != "reflect.Value.MapKeys" {
+		return false
+	}
+	reflected := f.CallOf(keys.Args[0])
+	if reflected == nil || reflected.Name != "reflect.ValueOf" {
+		return false
+	}
+	m, ok := program.Core(f.Source(reflected.Args[0]).Type()).(*types.Map)
+	return ok && program.IsBasic(m.Key(), types.IsString)
 }
 
 func (c comparator) read(element types.Type) *Comparison {
@@ -139,6 +156,12 @@ func (c comparator) isCompareMethod(instr ssa.Instruction) bool {
 // part returns which element, 0 or 1, v is a part of, and the path to it. The
 // side is -1 if v is no such part.
 func (c comparator) part(v ssa.Value) (path place.Path, side int) {
+	// These give all of a reflect.Value. Int and Uint panic on any other kind, but String does not.
+	if call := c.f.CallOf(v); call != nil {
+		if call.Name == "reflect.Value.Int" || call.Name == "reflect.Value.Uint" || call.Name == "reflect.Value.String" && c.stringKeys {
+			v = call.Args[0]
+		}
+	}
 	at := c.f.Place(v)
 	for side, operand := range c.operands {
 		if !c.byIndex {

@@ -190,6 +190,9 @@ func (e *Effect) Conflict() Conflict {
 	if l.Single || !e.Repeats || e.Op == effect.Log || e.Op == effect.Sort || !e.Survives(nil) {
 		return Commutes
 	}
+	if e.recordsSoleWinner() {
+		return Commutes
+	}
 	if e.readsCarriedState() {
 		return CarriedState
 	}
