@@ -20,15 +20,17 @@ const (
 	cmpoptsPath = cmpPath + "/cmpopts"
 	gomegaPath  = "github.com/onsi/gomega"
 
-	reasonNotSlices = "the operands are not slices of one type"
-	reasonNegated   = "the assertion may be negated"
+	reasonNotSlices = "the operands are not slices of one type; sort both sides first"
+	reasonNegated   = "the assertion may be negated; sort both sides first"
 )
+
+var errNoOrderFreeForm = errors.New("the assertion has no form that ignores order; sort both sides first")
 
 // OrderFreeAssertion turns an assertion that two slices are equal into the
 // library's assertion that they hold the same elements. For gomega, call is
 // the outer To or Should.
-func OrderFreeAssertion(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
-	e, err := newEditor(pass, call)
+func OrderFreeAssertion(code Code, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
+	e, err := newEditor(code, call)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func OrderFreeAssertion(pass *analysis.Pass, call *ast.CallExpr) (*analysis.Sugg
 	case (pkgPath == "gotest.tools/v3/assert" || pkgPath == "gotest.tools/assert") && name == "DeepEqual":
 		e.useSortSlices(call, call.Args[1:])
 	default:
-		return nil, errors.New("the assertion has no form that ignores order")
+		return nil, errNoOrderFreeForm
 	}
 	return e.fix("Compare the elements in any order")
 }
@@ -59,7 +61,7 @@ func (e *editor) comparedElement(operands []ast.Expr) types.Type {
 		a, b := e.info.TypeOf(operands[0]), e.info.TypeOf(operands[1])
 		if isSlice(a) && isSlice(b) && types.Identical(a.Underlying(), b.Underlying()) {
 			if types.Identical(elementOf(a), types.Typ[types.Byte]) {
-				e.decline("the order of bytes is their meaning")
+				e.decline("the order of bytes is their meaning; sort where they are produced")
 			}
 			return elementOf(a)
 		}
@@ -85,7 +87,7 @@ func (e *editor) useElementsMatch(call *ast.CallExpr, formatted bool) {
 func (e *editor) useConsistOf(call *ast.CallExpr) {
 	matcher := e.callTo(call.Args[0], gomegaPath, "Equal")
 	if matcher == nil {
-		e.decline("the matcher is not a plain Equal")
+		e.decline("the matcher is not a plain Equal; use one that ignores order, such as ConsistOf")
 		return
 	}
 	actual := e.gomegaActual(call)
@@ -95,7 +97,7 @@ func (e *editor) useConsistOf(call *ast.CallExpr) {
 	}
 	// ConsistOf treats an element that is nil or a matcher in its own way.
 	if elem := e.comparedElement([]ast.Expr{actual, matcher.Args[0]}); elem != nil && types.IsInterface(elem) {
-		e.decline("the elements are interface values")
+		e.decline("the elements are interface values, which ConsistOf may take for matchers; sort both sides first")
 	}
 	e.renameCallee(matcher, "ConsistOf")
 }
@@ -166,10 +168,10 @@ func (e *editor) useSortSlices(call *ast.CallExpr, operands []ast.Expr) {
 	}
 	// go-cmp panics if two options apply to one value.
 	if slices.ContainsFunc(operands[2:], func(x ast.Expr) bool { return e.callTo(x, cmpoptsPath, "EquateEmpty") == nil }) {
-		e.decline("sorting could clash with the other options")
+		e.decline("sorting could clash with the other options; add cmpopts.SortSlices if it does not")
 	}
 	if !e.hasCmpopts(call) {
-		e.decline("package cmpopts may not be available")
+		e.decline("package cmpopts may not be available; import it, and add cmpopts.SortSlices")
 	}
 	e.needBuiltins(call.Pos(), "bool")
 	option := fmt.Sprintf("%s(func(a, b %s) bool { return a < b })", e.use(cmpoptsPath, "SortSlices", call.Pos()), e.typeText(elem, call.Pos()))

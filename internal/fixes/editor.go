@@ -1,9 +1,10 @@
 // Package fixes builds the suggested fixes.
 //
-// A fix picks one of the outcomes that the code could already produce. Each
-// exported function checks the preconditions that syntax and types can show, and
-// leaves those that need the loop's model to its caller. It returns either a fix
-// or an error that says why there is none, which only the tests read.
+// A fix picks one of the outcomes that the code could already produce, and is
+// made only when its preconditions have been shown. A [Mender] checks those that
+// need the loop's model, and the function for each fix those that syntax, types
+// and footprints show. Without a fix they return an error, which users read as
+// advice on what to do themselves.
 //
 // Fixes for different loops compose: imports that they share are identical
 // edits, and the names that they declare differ.
@@ -21,22 +22,32 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
+
+// Code is the package that a fix edits.
+type Code struct {
+	Pass       *analysis.Pass
+	Footprints *footprint.Analysis
+}
 
 // An editor collects the edits of one fix to one top-level declaration.
 // Inserted text needs line breaks but no indentation; see [editor.format].
 type editor struct {
-	pass    *analysis.Pass
-	info    *types.Info
-	file    *ast.File
-	tok     *token.File
-	src     []byte
-	decl    ast.Decl
-	parent  map[ast.Node]ast.Node // for the nodes of decl
-	edits   []edit
-	imports []string // paths to add
-	names   []string // declared by this fix
-	err     error    // the first reason to decline
+	pass       *analysis.Pass
+	footprints *footprint.Analysis
+	info       *types.Info
+	file       *ast.File
+	tok        *token.File
+	src        []byte
+	decl       ast.Decl
+	parent     map[ast.Node]ast.Node // for the nodes of decl
+	edits      []edit
+	imports    []string // paths to add
+	names      []string // declared by this fix
+	caveats    []string // what the user should know of the fix
+	err        error    // the first reason to decline
 }
 
 // An edit replaces src[start:end].
@@ -45,14 +56,15 @@ type edit struct {
 	text       string
 }
 
-var errNoSource = errors.New("the source is not available")
+var errNoSource = errors.New("the source is not available; run again once the file is saved")
 
 // newEditor returns an editor for the declaration that holds n.
-func newEditor(pass *analysis.Pass, n ast.Node) (*editor, error) {
+func newEditor(code Code, n ast.Node) (*editor, error) {
+	pass := code.Pass
 	if n == nil || reflect.ValueOf(n).IsNil() || pass.ReadFile == nil {
 		return nil, errNoSource
 	}
-	e := &editor{pass: pass, info: pass.TypesInfo, parent: map[ast.Node]ast.Node{}}
+	e := &editor{pass: pass, footprints: code.Footprints, info: pass.TypesInfo, parent: map[ast.Node]ast.Node{}}
 	for _, file := range pass.Files {
 		for _, decl := range file.Decls {
 			if within(n.Pos(), decl) {
@@ -61,16 +73,16 @@ func newEditor(pass *analysis.Pass, n ast.Node) (*editor, error) {
 		}
 	}
 	if e.decl == nil {
-		return nil, errors.New("the code is in another package")
+		return nil, errors.New("the code is in another package; change it there")
 	}
 	if len(pass.TypeErrors) > 0 {
-		return nil, errors.New("the package has type errors")
+		return nil, errors.New("the package has type errors; mend those first")
 	}
 	if usesCgo(e.file) {
-		return nil, errors.New("the file uses cgo")
+		return nil, errors.New("the file uses cgo; change it by hand")
 	}
 	if ast.IsGenerated(e.file) {
-		return nil, errors.New("the file is generated")
+		return nil, errors.New("the file is generated; change its generator")
 	}
 	e.tok = pass.Fset.File(e.file.FileStart)
 	src, err := pass.ReadFile(e.tok.Name())
@@ -103,6 +115,13 @@ func (e *editor) decline(reason string) {
 	}
 }
 
+// warn adds to the fix's message something that the user should know.
+func (e *editor) warn(caveat string) {
+	if !slices.Contains(e.caveats, caveat) {
+		e.caveats = append(e.caveats, caveat)
+	}
+}
+
 // fix returns the edits made so far, or the reason to decline.
 func (e *editor) fix(message string) (*analysis.SuggestedFix, error) {
 	if e.err != nil {
@@ -112,7 +131,7 @@ func (e *editor) fix(message string) (*analysis.SuggestedFix, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
-	return e.suggest(message, edits), nil
+	return e.suggest(strings.Join(append([]string{message}, e.caveats...), "; "), edits), nil
 }
 
 // suggest returns a fix that makes the edits as they are.

@@ -16,8 +16,8 @@ import (
 var outputWord = lazyregexp.New(`(?i)output:`)
 
 // UnorderedOutput lets the lines of an example's output come in any order.
-func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.SuggestedFix, error) {
-	e, err := newEditor(pass, example)
+func UnorderedOutput(code Code, example *ast.FuncDecl) (*analysis.SuggestedFix, error) {
+	e, err := newEditor(code, example)
 	if err != nil {
 		return nil, err
 	}
@@ -30,9 +30,9 @@ func UnorderedOutput(pass *analysis.Pass, example *ast.FuncDecl) (*analysis.Sugg
 	parsed := doc.Examples(&ast.File{Name: e.file.Name, Decls: []ast.Decl{stub}, Comments: e.file.Comments})
 	switch {
 	case len(parsed) != 1 || parsed[0].Output == "" || parsed[0].Unordered:
-		return nil, errors.New("the function is not an example with ordered output")
+		return nil, errors.New("the function is not an example with ordered output; sort what it prints")
 	case !strings.Contains(strings.TrimSpace(parsed[0].Output), "\n") || contains(example.Body, e.printsOrderWithinLine):
-		return nil, errors.New("the order may show within a line")
+		return nil, errors.New("the order may show within a line; sort what is printed")
 	}
 	for _, group := range slices.Backward(e.file.Comments) {
 		if within(group.Pos(), example.Body) {

@@ -5,6 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
 
 // An exitPath is the code that an entry may run on its way to an exit. Once the
@@ -14,14 +17,15 @@ type exitPath struct {
 	steps  []ast.Node          // simple statements and expressions
 	guards []ast.Node          // those steps that choose between the exit and the next entry
 	tested map[*types.Var]bool // the body's variables that the guards depend on
-	locked []ast.Expr          // the mutexes that are held at this point
+	known  []condition         // what holds at the exit
+	exit   ast.Stmt
+	locked []ast.Expr // the mutexes that are held at this point
 }
 
-const reasonRepeated = "what is done for an entry before the exit would be repeated for other entries"
-
-// pathTo returns the path from the start of the body to the block that holds exit.
-func (l *loopSyntax) pathTo(exit ast.Stmt) *exitPath {
-	p := &exitPath{loopSyntax: l, tested: map[*types.Var]bool{}}
+// pathTo returns the path from the start of the body to the block that holds exit,
+// where known holds. If swept is not nil, it is an inner loop that is finished too.
+func (l *loopSyntax) pathTo(exit ast.Stmt, known []condition, swept ast.Node) *exitPath {
+	p := &exitPath{loopSyntax: l, exit: exit, known: known, tested: map[*types.Var]bool{}}
 	var chain []ast.Node
 	for n := range l.ancestors(exit) {
 		if chain = append(chain, n); n == l.body {
@@ -38,7 +42,9 @@ func (l *loopSyntax) pathTo(exit ast.Stmt) *exitPath {
 		}
 		switch n := n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
-			p.pass(n) // earlier iterations come first
+			if n != swept {
+				p.pass(n) // earlier iterations come first
+			}
 		case *ast.CommClause:
 			p.add(false, n.Comm)
 		default:
@@ -53,6 +59,9 @@ func (l *loopSyntax) pathTo(exit ast.Stmt) *exitPath {
 			inner.pass(stmt)
 			p.guards = append(p.guards, inner.guards...)
 		}
+	}
+	if stop := l.stopCondition(exit); stop != nil {
+		p.add(true, stop)
 	}
 	p.findTested(before)
 	return p
@@ -79,10 +88,7 @@ func (p *exitPath) header(n ast.Node, guard bool) {
 		p.add(false, n.Init, n.Post)
 		p.add(guard, n.Cond)
 	case *ast.RangeStmt:
-		p.add(guard, n.X)
-		if _, isChan := underlying[*types.Chan](p.info.TypeOf(n.X)); isChan || n.Tok == token.ASSIGN {
-			p.add(false, n)
-		}
+		p.add(guard, withoutBody(n))
 	case *ast.TypeSwitchStmt:
 		p.add(false, n.Init)
 		for assertion := range all[*ast.TypeAssertExpr](n.Assign) {
@@ -100,7 +106,7 @@ func (p *exitPath) header(n ast.Node, guard bool) {
 			}
 			if len(clause.Body) > 0 {
 				if last, ok := clause.Body[len(clause.Body)-1].(*ast.BranchStmt); ok && last.Tok == token.FALLTHROUGH {
-					p.decline("a switch on the way to the exit falls through")
+					p.decline("a switch on the way to the exit falls through; spell out its cases")
 				}
 			}
 		}
@@ -133,8 +139,13 @@ func (p *exitPath) pass(n ast.Node) {
 	case *ast.CommClause:
 		p.passBranch(n.Comm, n.Body)
 	case *ast.IfStmt:
-		p.passCompound(n, n.Body)
-		p.pass(n.Else)
+		p.header(n, p.canDivert(n))
+		if !p.rulesOut(n.Cond, true) {
+			p.pass(n.Body)
+		}
+		if !p.rulesOut(n.Cond, false) {
+			p.pass(n.Else)
+		}
 	case *ast.ForStmt:
 		p.passCompound(n, n.Body)
 	case *ast.RangeStmt:
@@ -148,6 +159,24 @@ func (p *exitPath) pass(n ast.Node) {
 	default:
 		p.add(false, n)
 	}
+}
+
+// withoutBody returns a loop that goes through the same elements as rng, and does nothing with them.
+func withoutBody(rng *ast.RangeStmt) *ast.RangeStmt {
+	header := *rng
+	header.Body = &ast.BlockStmt{Lbrace: rng.Body.Lbrace, Rbrace: rng.Body.Lbrace}
+	return &header
+}
+
+// rulesOut reports whether an entry that takes the exit cannot have had that outcome of test:
+//
+//	if done { delete(m, k) }
+//	if !done { return false }
+func (p *exitPath) rulesOut(test ast.Expr, outcome bool) bool {
+	return p.exit != nil && slices.ContainsFunc(split(test, outcome), func(c condition) bool {
+		v := p.variable(c.test)
+		return v != nil && p.knownValue(v, p.known, p.exit) == strconv.FormatBool(!c.holds) && p.isSteady(v, test, p.exit)
+	})
 }
 
 func (p *exitPath) passCompound(stmt ast.Stmt, body *ast.BlockStmt) {
@@ -210,7 +239,7 @@ func (p *exitPath) lockOrUnlock(stmt ast.Stmt) bool {
 func (p *exitPath) findTested(more []ast.Stmt) {
 	note := func(n ast.Node) {
 		for id := range all[*ast.Ident](n) {
-			if v := p.variable(id); v != nil && v != p.key && v != p.value && (p.owns(v) || p.isScratch(v)) {
+			if v := p.variable(id); v != nil && v != p.key && v != p.value && (p.owns(v) || p.isReset(v)) {
 				p.tested[v] = true
 			}
 		}
@@ -278,63 +307,39 @@ func (p *exitPath) isLastAssignment(assign *ast.AssignStmt, v *types.Var) bool {
 	return false
 }
 
-// repeatable reports whether step does nothing but test the entry or log.
-func (p *exitPath) repeatable(step ast.Node) bool {
-	if p.isLogging(step) {
-		return true
-	}
-	for x := range p.written(step) {
-		if !p.isTemporary(x) {
-			return false
+// footprintOf returns what step can do for an entry that goes on to take the exit.
+func (p *exitPath) footprintOf(step ast.Node) footprint.Footprint {
+	scope := p.scope()
+	scope.Answers = map[*ast.CallExpr]bool{}
+	for _, c := range p.known {
+		if call, ok := p.definition(c.test).(*ast.CallExpr); ok && !p.isInInnerLoop(p.statementAround(call)) {
+			scope.Answers[call] = c.holds
 		}
 	}
-	testing := p.computesGuard(step)
-	return !contains(step, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt:
-			return true
-		case *ast.RangeStmt, *ast.ReturnStmt:
-			return n == step
-		case *ast.UnaryExpr:
-			return isReceive(n)
-		case *ast.CallExpr:
-			if p.isPureCall(n) || p.isLogCall(n) {
-				return false
-			}
-			pkgPath, _ := p.callee(n)
-			return !testing || pkgPath == "sync" || pkgPath == "sync/atomic"
-		}
-		return false
-	})
+	return p.footprints.Of(scope, step)
 }
 
-// readsProgress reports whether step looks at something that the loop changes.
-// An entry that blocks early in the pass might then not block at its end.
-func (l *loopSyntax) readsProgress(step ast.Node) bool {
-	var changed []*types.Var
-	for x := range l.written(l.body) {
-		if p := l.path(x); p != nil && !l.owns(p[0]) && !l.isScratch(p[0]) {
-			changed = append(changed, p[len(p)-1])
-		}
+// obstacle words what step does besides testing the entry and logging, or returns "".
+func (p *exitPath) obstacle(step ast.Node) string {
+	if p.isLogging(step) {
+		return ""
 	}
-	countsEntries := contains(step, func(call *ast.CallExpr) bool { return l.callTo(call, "", "len") != nil && l.isMap(call.Args[0]) })
-	return countsEntries || contains(step, func(id *ast.Ident) bool {
-		v := l.variable(id)
-		if v == nil || !slices.Contains(changed, v.Origin()) {
-			return false
-		}
-		var x ast.Expr = id
-		if sel, ok := l.parent[id].(*ast.SelectorExpr); ok && sel.Sel == id {
-			x = sel
-		}
-		for {
-			p, ok := l.parent[x].(ast.Expr)
-			if _, isStar := p.(*ast.StarExpr); !ok || !isStar && ast.Unparen(p) == p {
-				break
-			}
-			x = p
-		}
-		index, ok := l.parent[x].(*ast.IndexExpr)
-		return !ok || !l.is(index.Index, l.key)
-	})
+	f := p.footprintOf(step)
+	switch {
+	case f.Effect() != "":
+		return f.Effect()
+	case contains(step, func(*ast.DeferStmt) bool { return true }):
+		return "defers a call"
+	case f.Unread != "" && !p.computesGuard(step):
+		return "calls " + f.Unread
+	}
+	if _, returns := step.(*ast.ReturnStmt); returns {
+		return "returns"
+	}
+	return ""
+}
+
+// isClear reports whether none of steps has an obstacle.
+func (p *exitPath) isClear(steps []ast.Node) bool {
+	return !slices.ContainsFunc(steps, func(step ast.Node) bool { return p.obstacle(step) != "" })
 }

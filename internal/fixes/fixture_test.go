@@ -21,6 +21,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // The fixtures ask for fixes in comments, on the line of the code or the line above:
@@ -68,6 +70,7 @@ func fixture(t *testing.T, name string) *packages.Package {
 // A source is one file of a package, type-checked with the given contents.
 type source struct {
 	pass *analysis.Pass
+	code fixes.Code
 	file *ast.File
 	name string
 	text []byte
@@ -124,7 +127,27 @@ func check(t *testing.T, pkg *packages.Package, name string, text []byte) source
 	if s.pass.Pkg, err = config.Check(pkg.PkgPath, pkg.Fset, s.pass.Files, s.pass.TypesInfo); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
+	s.code = codeOf(t, s.pass)
 	return s
+}
+
+// codeOf gives pass the facts of the fixtures that it imports.
+func codeOf(t *testing.T, pass *analysis.Pass) fixes.Code {
+	t.Helper()
+	pass.ImportPackageFact = func(imported *types.Package, fact analysis.Fact) bool {
+		i := slices.IndexFunc(fixtures(t), func(pkg *packages.Package) bool { return pkg.Types == imported })
+		if i < 0 {
+			return false
+		}
+		pkg := fixtures(t)[i]
+		dependency := &analysis.Pass{Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo}
+		dependency.ExportPackageFact = func(exported analysis.Fact) { *fact.(*footprint.Fact) = *exported.(*footprint.Fact) }
+		if err := codeOf(t, dependency).Footprints.Export(dependency); err != nil {
+			t.Fatal(err)
+		}
+		return true
+	}
+	return fixes.Code{Pass: pass, Footprints: footprint.New(pass, program.New(pass, nil))}
 }
 
 func read(t *testing.T, pkg *packages.Package, name string) source {
@@ -196,28 +219,32 @@ func (s source) suggest(t *testing.T, name string, line int) (*analysis.Suggeste
 		if call := first[*ast.CallExpr](s, line); rng == nil || call != nil && call.Pos() < rng.Pos() {
 			loop = call
 		}
-		exits := marked[ast.Stmt](s, loop, "// exit")
+		sweep := sweepOf(loop, marked[ast.Stmt](s, loop, "// exit")...)
 		if name == "Continue" {
-			return fixes.Continue(s.pass, loop, exits[0])
+			return fixes.Continue(s.code, sweep)
 		}
-		return fixes.FinishSweep(s.pass, loop, exits)
+		return fixes.FinishSweep(s.code, sweep)
 	case "Rekey":
-		return fixes.Rekey(s.pass, rng)
-	case "SortKeys", "SortChangingKeys":
-		return fixes.SortKeys(s.pass, rng, name == "SortChangingKeys")
+		return fixes.Rekey(s.code, rng)
+	case "SortKeys":
+		return fixes.SortKeys(s.code, rng)
 	case "SortResult":
-		return fixes.SortResult(s.pass, s.callOn(line))
+		return fixes.SortResult(s.code, s.callOn(line))
 	case "TieBreak":
-		return fixes.TieBreak(s.pass, rng, first[*ast.IfStmt](s, line))
+		return fixes.TieBreak(s.code, rng, first[*ast.IfStmt](s, line))
 	case "TieBreakSort":
-		return fixes.TieBreakSort(s.pass, rng, marked[*ast.CallExpr](s, s.declAt(rng.Pos()), "// sort")[0])
+		return fixes.TieBreakSort(s.code, rng, marked[*ast.CallExpr](s, s.declAt(rng.Pos()), "// sort")[0])
 	case "OrderFreeAssertion":
-		return fixes.OrderFreeAssertion(s.pass, s.callOn(line))
+		return fixes.OrderFreeAssertion(s.code, s.callOn(line))
 	case "UnorderedOutput":
-		return fixes.UnorderedOutput(s.pass, first[*ast.FuncDecl](s, line))
+		return fixes.UnorderedOutput(s.code, first[*ast.FuncDecl](s, line))
 	}
 	t.Fatalf("line %d: no fix is called %s", line, name)
 	return nil, nil
+}
+
+func sweepOf(loop ast.Node, exits ...ast.Stmt) fixes.Sweep {
+	return fixes.Sweep{Loop: loop, Key: 1, Exits: exits}
 }
 
 func (s source) declAt(pos token.Pos) ast.Decl {

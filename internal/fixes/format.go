@@ -28,17 +28,17 @@ func (e *editor) format() []edit {
 	edited := bytesOf(chars)
 	formatted, ok := gofmt(edited)
 	if !ok {
-		e.decline("the code is laid out in a way that cannot be edited")
+		e.decline("the code is laid out in a way that cannot be edited; put each statement on a line of its own")
 		return nil
 	}
 	if !slices.Equal(comments(original), comments(edited)) {
-		e.decline("a comment would be lost")
+		e.decline("a comment would be lost; move it to a line of its own")
 		return nil
 	}
 	before, _ := gofmt(original)
 	chars, ok = respace(chars, formatted, bytes.Equal(before, withoutCR(original)))
 	if !ok {
-		e.decline("the code is not formatted with gofmt")
+		e.decline("the code is not formatted; run gofmt first")
 		return nil
 	}
 
@@ -74,7 +74,7 @@ func (e *editor) apply(start, end int) []char {
 	slices.SortStableFunc(e.edits, compareEdits)
 	for _, ed := range e.edits {
 		if ed.start < start || ed.end > end {
-			e.decline("the code is laid out in a way that cannot be edited")
+			e.decline("the code is laid out in a way that cannot be edited; put each statement on a line of its own")
 			break
 		}
 		keepUntil(ed.start)

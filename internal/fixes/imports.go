@@ -64,7 +64,7 @@ func (e *editor) canUse(pkgPath, member string, pos token.Pos) bool {
 func (e *editor) use(pkgPath, member string, pos token.Pos) string {
 	text, missing := e.reference(pkgPath, member, pos)
 	if text == "" {
-		e.decline("package " + path.Base(pkgPath) + " cannot be used here under that name")
+		e.decline("package " + path.Base(pkgPath) + " cannot be used here under that name; rename what hides it")
 	}
 	if missing && !slices.Contains(e.imports, pkgPath) {
 		e.imports = append(e.imports, pkgPath)
@@ -121,7 +121,7 @@ func (e *editor) importEdits() []edit {
 	for _, pkgPath := range e.imports {
 		g, ok := e.gapFor(pkgPath)
 		if !ok {
-			e.decline("the imports are laid out in a way that cannot be edited")
+			e.decline("the imports are laid out in a way that cannot be edited; put each on a line of its own")
 			return nil
 		}
 		for _, ed := range g.room {

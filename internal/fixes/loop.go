@@ -5,40 +5,46 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
-	"golang.org/x/tools/go/analysis"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
 
-// A loopSyntax is a range statement over a map or an iterator, or a call of sync.Map.Range.
+// A loopSyntax is a range statement over a map or an iterator, or a call that
+// takes the body as a callback.
 type loopSyntax struct {
 	*editor
 	node       ast.Node // the range statement or the call
 	stmt       ast.Stmt // the whole statement, with its labels
 	body       *ast.BlockStmt
 	callback   *ast.FuncLit // nil for a range statement
+	stopsOn    bool         // the result with which the callback ends the loop
+	keyName    *ast.Ident   // where the key is declared, perhaps as _; nil if nowhere
 	key, value *types.Var   // nil where the loop has no name for them
 	mapExpr    ast.Expr     // nil unless the loop is over m, or maps.All, Keys or Values of m
 	mapType    *types.Map   // nil if mapExpr is
 	deciding   []ast.Stmt   // the exits that the fix removes
+
+	work *footprint.Footprint // of the body, once it is needed
 }
 
 var (
-	errNotMap       = errors.New("the loop does not range directly over a map")
-	errUnorderedKey = errors.New("the keys are not strings or integers")
+	errNotMap       = errors.New("the loop does not range directly over a map; collect its keys, sort them, and range over those")
+	errUnorderedKey = errors.New("the keys are not strings or integers; sort them by something that tells them apart")
 )
 
 // newLoop returns the loop at n, with an editor for it.
-func newLoop(pass *analysis.Pass, n ast.Node) (*loopSyntax, error) {
-	e, err := newEditor(pass, n)
+func newLoop(code Code, n ast.Node) (*loopSyntax, error) {
+	e, err := newEditor(code, n)
 	if err != nil {
 		return nil, err
 	}
 	l := e.loopAt(n)
 	if l == nil {
-		return nil, errors.New("the code is not a map loop with its body written in place")
+		return nil, errors.New("the loop is neither a range statement nor a call with a function literal that returns a bool; change it by hand")
 	}
 	if rng, ok := n.(*ast.RangeStmt); ok && rng.Tok == token.ASSIGN {
-		return nil, errors.New("the loop's variables outlive it")
+		return nil, errors.New("the loop's variables outlive it; declare them with :=")
 	}
 	return l, nil
 }
@@ -55,59 +61,84 @@ func (e *editor) loopAt(n ast.Node) *loopSyntax {
 	if l == nil {
 		return nil
 	}
-	l.editor, l.node, l.stmt = e, n, e.withLabels(l.stmt)
+	l.stmt = e.withLabels(l.stmt)
 	if _, _, ok := e.siblings(l.stmt); !ok {
 		return nil
 	}
 	return l
 }
 
-// snapshotOf returns the call of Keys or Values if x makes a list of a map.
-func (e *editor) snapshotOf(x ast.Expr) *ast.CallExpr {
-	if collect := e.callTo(x, "slices", "Collect"); collect != nil {
-		return e.callTo(collect.Args[0], "maps", "Keys", "Values")
-	}
-	return e.callTo(x, "golang.org/x/exp/maps", "Keys", "Values")
-}
-
 func (e *editor) rangeLoop(rng *ast.RangeStmt) *loopSyntax {
-	l := &loopSyntax{stmt: rng, body: rng.Body, key: e.variable(rng.Key), value: e.variable(rng.Value)}
-	x := rng.X
-	if listing := e.snapshotOf(x); listing != nil {
-		l.key = nil
-		if _, name := e.callee(listing); name == "Keys" {
-			l.key, l.value = l.value, nil
-		}
-		return l
-	}
-	if call := e.callTo(x, "maps", "All", "Keys", "Values"); call != nil {
+	l := &loopSyntax{editor: e, node: rng, stmt: rng, body: rng.Body}
+	x, key := rng.X, 1
+	if call := e.callTo(x, "maps", "All", "Keys", "Values"); call != nil && len(call.Args) == 1 {
 		x = call.Args[0]
 		if e.callTo(call, "maps", "Values") != nil {
-			l.key, l.value = nil, l.key
+			key = 0
 		}
 	}
 	if m, ok := underlying[*types.Map](e.info.TypeOf(x)); ok {
 		l.mapExpr, l.mapType = x, m
-	} else if _, ok := underlying[*types.Signature](e.info.TypeOf(rng.X)); !ok {
-		return nil
+	} else {
+		key = 0
 	}
+	l.nameEntry(key)
 	return l
 }
 
 func (e *editor) callbackLoop(call *ast.CallExpr) *loopSyntax {
-	stmt, ok := e.parent[call].(*ast.ExprStmt)
-	if !ok || e.callTo(call, "sync", "Range") == nil {
+	i := slices.IndexFunc(call.Args, func(arg ast.Expr) bool {
+		_, ok := ast.Unparen(arg).(*ast.FuncLit)
+		return ok
+	})
+	stmt := e.statementAround(call)
+	if i < 0 || stmt == nil {
 		return nil
 	}
-	lit, ok := ast.Unparen(call.Args[len(call.Args)-1]).(*ast.FuncLit)
-	if !ok {
+	lit := ast.Unparen(call.Args[i]).(*ast.FuncLit)
+	if results := e.info.TypeOf(lit).(*types.Signature).Results(); results.Len() != 1 || !isBasic(results.At(0).Type(), types.IsBoolean) {
 		return nil
 	}
-	l := &loopSyntax{stmt: stmt, body: lit.Body, callback: lit}
-	if names := lit.Type.Params.List[0].Names; len(names) > 0 {
-		l.key = e.variable(names[0])
+	return &loopSyntax{editor: e, node: call, stmt: stmt, body: lit.Body, callback: lit}
+}
+
+// nameEntry takes the loop's nth variable, from 1, for the key, and its last for the value.
+func (l *loopSyntax) nameEntry(key int) {
+	var names []*ast.Ident
+	if rng, ok := l.node.(*ast.RangeStmt); ok {
+		for _, x := range []ast.Expr{rng.Key, rng.Value} {
+			if id, ok := x.(*ast.Ident); ok {
+				names = append(names, id)
+			}
+		}
+		if isSlice(l.info.TypeOf(rng.X)) && len(names) < 2 {
+			names = nil // an index is neither
+		}
+	} else {
+		for _, field := range l.callback.Type.Params.List {
+			names = append(names, field.Names...)
+		}
 	}
-	return l
+	l.keyName, l.key, l.value = nil, nil, nil
+	if 0 < key && key <= len(names) {
+		l.keyName, l.key = names[key-1], l.variable(names[key-1])
+	}
+	if len(names) > key {
+		l.value = l.variable(names[len(names)-1])
+	}
+}
+
+// scope returns what a footprint within one iteration leaves out.
+func (l *loopSyntax) scope() footprint.Scope {
+	return footprint.Scope{Node: l.body, Key: l.key, Value: l.value, Temporary: func(v *types.Var) bool { return l.owns(v) || l.isReset(v) }}
+}
+
+// bodyFootprint returns all that one iteration can do.
+func (l *loopSyntax) bodyFootprint() footprint.Footprint {
+	if l.work == nil {
+		l.work = new(l.footprints.Of(footprint.Scope{Node: l.body, Key: l.key, Value: l.value}, l.body))
+	}
+	return *l.work
 }
 
 // owns reports whether obj is declared in the loop, and so lives for one iteration.
@@ -120,7 +151,7 @@ type jump int
 
 const (
 	staysInside jump = iota // not a jump, or one within the iteration
-	nextEntry               // continue, or return true in a callback
+	nextEntry               // continue, or a return that lets a callback be called again
 	afterLoop               // break, or any other return in a callback
 	elsewhere               // return, goto, or a jump to an outer loop
 )
@@ -133,7 +164,7 @@ func (l *loopSyntax) jumpOf(stmt ast.Stmt) jump {
 			return staysInside
 		case l.callback == nil:
 			return elsewhere
-		case len(stmt.Results) == 1 && l.isBool(stmt.Results[0], true):
+		case len(stmt.Results) == 1 && l.isBool(stmt.Results[0], !l.stopsOn):
 			return nextEntry
 		}
 		return afterLoop
@@ -164,4 +195,10 @@ func (l *loopSyntax) exits() []ast.Stmt {
 // isMap reports whether x is written the same as the ranged map.
 func (l *loopSyntax) isMap(x ast.Expr) bool {
 	return l.mapExpr != nil && l.same(ast.Unparen(x), ast.Unparen(l.mapExpr))
+}
+
+// isInInnerLoop reports whether a plain continue at stmt would belong to another loop.
+func (l *loopSyntax) isInInnerLoop(stmt ast.Stmt) bool {
+	_, inner := l.following(stmt)
+	return isLoop(inner) && inner != l.node
 }

@@ -16,21 +16,12 @@ import (
 // fresh returns base, or base with a number, such that the declaration does not
 // mention it yet. It passes over the first skip such names.
 func (e *editor) fresh(base string, skip int) string {
-	taken := map[string]bool{"cmp": true, "maps": true, "slices": true, "sort": true}
-	for id := range all[*ast.Ident](e.decl) {
-		// Fields, methods and the members of other packages are not in any scope here.
-		sel, isSelector := e.parent[id].(*ast.SelectorExpr)
-		if v, ok := e.info.Uses[id].(*types.Var); (!ok || !v.IsField()) && (!isSelector || sel.Sel != id) {
-			taken[id.Name] = true
-		}
-	}
 	for n := 1; ; n++ {
 		name := base
 		if n > 1 {
 			name += strconv.Itoa(n)
 		}
-		_, isType := e.pass.Pkg.Scope().Lookup(name).(*types.TypeName) // which a fix may need to name
-		if taken[name] || isType || token.IsKeyword(name) || types.Universe.Lookup(name) != nil || e.info.Scopes[e.file].Lookup(name) != nil {
+		if !e.isFree(name) {
 			continue
 		}
 		if skip--; skip < 0 && !slices.Contains(e.names, name) {
@@ -40,44 +31,110 @@ func (e *editor) fresh(base string, skip int) string {
 	}
 }
 
+// isFree reports whether a new variable of that name would hide nothing that the
+// declaration, or a fix of it, needs.
+func (e *editor) isFree(name string) bool {
+	_, isType := e.pass.Pkg.Scope().Lookup(name).(*types.TypeName)
+	reserved := token.IsKeyword(name) || types.Universe.Lookup(name) != nil || slices.Contains([]string{"cmp", "maps", "slices", "sort"}, name)
+	if isType || reserved || e.info.Scopes[e.file].Lookup(name) != nil {
+		return false
+	}
+	return !contains(e.decl, func(id *ast.Ident) bool {
+		// Fields, methods and the members of other packages are not in any scope here.
+		sel, isSelector := e.parent[id].(*ast.SelectorExpr)
+		return id.Name == name && !e.variableIsField(id) && (!isSelector || sel.Sel != id)
+	})
+}
+
 // The names that a fix may declare before any loop.
 const (
 	pendingName = "pending"
 	allDoneName = "allDone"
 	rekeyedName = "rekeyed"
-	foundName   = "found"
 )
 
-// sortedName is the name of a sorted result, which no fix of a loop may choose.
-const sortedName = "sorted"
+// sortedName suggests a name for the sorted result of call. No fix of a loop chooses one like it.
+func (e *editor) sortedName(call *ast.CallExpr, qualified bool) string {
+	if _, name := e.callee(call); qualified {
+		return "sorted" + capitalised(strings.TrimPrefix(name, "Unsorted"))
+	}
+	return "sorted"
+}
 
 // declare returns the name for a variable that the fix declares just before l.
-// Fixes do not know of each other, so it leaves a name to each earlier loop whose
-// own fix could declare one like it in a scope that reaches l.
+// Fixes do not know of each other, so it leaves base to an earlier loop whose own
+// fix could declare it in a scope that reaches l, and names l's map as well.
 func (l *loopSyntax) declare(base string) string {
 	if l.jumpedOver(l.stmt) {
-		l.decline("a goto would jump over a new variable")
+		l.decline("a goto would jump over a new variable; put the loop in a block of its own")
 	}
-	skip := 0
-	for _, other := range l.earlierLoops() {
-		if within(l.node.Pos(), l.parent[other.stmt]) && other.mayDeclare(base) {
-			skip++
-		}
+	rivals := slices.DeleteFunc(l.earlierLoops(), func(other *loopSyntax) bool {
+		return !within(l.node.Pos(), l.parent[other.stmt]) || !other.mayDeclare(base)
+	})
+	if len(rivals) == 0 && l.isFree(base) {
+		return l.fresh(base, 0)
 	}
-	return l.fresh(base, skip)
+	name := l.qualified(base)
+	// The first of the rivals takes base, if that is free.
+	if len(rivals) > 0 && l.isFree(base) && rivals[0].isFirstToDeclare(base) {
+		rivals = rivals[1:]
+	}
+	rivals = slices.DeleteFunc(rivals, func(other *loopSyntax) bool { return other.qualified(base) != name })
+	return l.fresh(name, len(rivals))
+}
+
+func (l *loopSyntax) isFirstToDeclare(base string) bool {
+	return !slices.ContainsFunc(l.earlierLoops(), func(other *loopSyntax) bool {
+		return within(l.node.Pos(), l.parent[other.stmt]) && other.mayDeclare(base)
+	})
+}
+
+// qualified returns base together with the name of l's map: jobsPending, labelsKeys.
+func (l *loopSyntax) qualified(base string) string {
+	if base == l.mapName() {
+		return base + "Map"
+	}
+	return l.subject() + capitalised(base)
+}
+
+// subject returns the last name in what l goes through: jobs for q.jobs.
+func (l *loopSyntax) subject() string {
+	x := l.mapExpr
+	if rng, ok := l.node.(*ast.RangeStmt); ok && x == nil {
+		x = rng.X
+	} else if call, ok := l.node.(*ast.CallExpr); ok {
+		x = l.receiver(call)
+	}
+	if p := l.path(x); p != nil {
+		return uncapitalised(p[len(p)-1].Name())
+	}
+	return l.mapName()
+}
+
+func capitalised(name string) string {
+	if name == "id" {
+		return "ID"
+	}
+	first, size := utf8.DecodeRuneInString(name)
+	return strings.TrimSuffix(string(unicode.ToUpper(first)), string(utf8.RuneError)) + name[size:]
+}
+
+func uncapitalised(name string) string {
+	rest := strings.TrimLeftFunc(name, unicode.IsUpper)
+	return strings.ToLower(name[:len(name)-len(rest)]) + rest
 }
 
 // mayDeclare reports whether some fix of l could declare a variable named after base.
 func (l *loopSyntax) mayDeclare(base string) bool {
 	switch base {
-	case l.keysName(), l.mapName():
-		return true
 	case pendingName, allDoneName:
-		return len(l.exits()) > 0
+		return len(l.exits()) > 0 && l.bodyFootprint().Effect() != ""
 	case rekeyedName:
 		return contains(l.body, func(index *ast.IndexExpr) bool { return l.isMap(index.X) && l.isStore(index) })
-	case foundName:
-		return contains(l.body, func(*ast.IfStmt) bool { return true })
+	case l.keysName():
+		return l.mapExpr != nil && !l.sortsInOneLine()
+	case l.mapName():
+		return l.mapExpr != nil && (!l.invariant(l.mapExpr) || l.key != nil && l.hidesMap(l.key.Name()))
 	}
 	return false
 }
@@ -86,7 +143,7 @@ func (l *loopSyntax) mayDeclare(base string) bool {
 func (l *loopSyntax) newLabel() string {
 	skip := 0
 	for _, other := range l.earlierLoops() {
-		if contains(other.body, func(n ast.Stmt) bool { return isLoop(n) }) {
+		if slices.ContainsFunc(other.exits(), func(exit ast.Stmt) bool { return other.isInInnerLoop(exit) }) && other.mayDeclare(pendingName) {
 			skip++
 		}
 	}
@@ -144,7 +201,7 @@ func (l *loopSyntax) mapName() string {
 	if sel, ok := x.(*ast.SelectorExpr); ok {
 		name := strings.TrimRight(strings.TrimPrefix(sel.Sel.Name, "Get"), "0123456789")
 		first, size := utf8.DecodeRuneInString(name)
-		if rest := name[size:]; unicode.IsLetter(first) && rest != strings.ToUpper(rest) && !strings.EqualFold(name, sortedName) {
+		if rest := name[size:]; unicode.IsLetter(first) && rest != strings.ToUpper(rest) && !strings.HasPrefix(strings.ToLower(name), "sorted") {
 			return string(unicode.ToLower(first)) + rest
 		}
 	}
@@ -155,7 +212,7 @@ func (l *loopSyntax) mapName() string {
 func (e *editor) needBuiltins(pos token.Pos, names ...string) {
 	for _, name := range names {
 		if e.lookup(name, pos) != types.Universe.Lookup(name) {
-			e.decline("the name " + name + " is redeclared")
+			e.decline("the name " + name + " is redeclared; rename that declaration")
 		}
 	}
 }
@@ -174,7 +231,7 @@ func (e *editor) typeText(t types.Type, pos token.Pos) string {
 		text = anyWord().ReplaceAllString(text, "${1}interface{}")
 	}
 	if tv, err := types.Eval(e.pass.Fset, e.pass.Pkg, pos, text); err != nil || !tv.IsType() || !types.Identical(tv.Type, t) {
-		e.decline("the type " + text + " cannot be named here")
+		e.decline("the type " + text + " cannot be named here; import its package, or change the loop by hand")
 	}
 	return text
 }

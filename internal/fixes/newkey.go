@@ -6,10 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 )
 
 // This file reasons about the expression that derives a new key from the loop's key.
@@ -73,12 +71,6 @@ func (l *loopSyntax) isNonZero(x ast.Expr) bool {
 func (l *loopSyntax) differsFromKey(store *ast.IndexExpr) bool {
 	newKey := l.definition(store.Index)
 	return l.extendsKey(newKey) || slices.ContainsFunc(l.conditionsAt(store), func(c condition) bool {
-		if call := l.callTo(c.test, "strings", "HasPrefix", "HasSuffix"); call != nil && c.holds {
-			_, name := l.callee(call)
-			trim := l.callTo(newKey, "strings", "Trim"+name[len("Has"):])
-			return trim != nil && len(trim.Args) == 2 && len(call.Args) == 2 && l.is(trim.Args[0], l.key) && l.is(call.Args[0], l.key) &&
-				l.same(trim.Args[1], call.Args[1]) && l.isNonZero(trim.Args[1])
-		}
 		test, ok := c.test.(*ast.BinaryExpr)
 		if !ok || (test.Op != token.NEQ || !c.holds) && (test.Op != token.EQL || c.holds) {
 			return false
@@ -88,21 +80,18 @@ func (l *loopSyntax) differsFromKey(store *ast.IndexExpr) bool {
 	})
 }
 
-// extendsKey reports whether x is the key with something added to it or cut from its start.
+// extendsKey reports whether x is the key with something added to it.
 func (l *loopSyntax) extendsKey(x ast.Expr) bool {
 	switch x := l.definition(x).(type) {
 	case *ast.BinaryExpr:
 		isText := isBasic(l.info.TypeOf(x), types.IsString)
 		adds := func(base, extra ast.Expr) bool {
 			if isText {
-				// What is cut from the start may be put back: "x" + k[1:].
 				return l.holdsKey(base) && (l.isNonZero(extra) || l.extendsKey(base))
 			}
 			return l.is(base, l.key) && l.isNonZero(extra)
 		}
 		return (x.Op == token.ADD || x.Op == token.SUB) && adds(x.X, x.Y) || x.Op == token.ADD && adds(x.Y, x.X)
-	case *ast.SliceExpr:
-		return l.is(x.X, l.key) && x.Low != nil && l.isNonZero(x.Low)
 	case *ast.CallExpr:
 		if l.callTo(x, "fmt", "Sprintf") == nil || !l.isOneToOne(x) {
 			return false
@@ -113,68 +102,18 @@ func (l *loopSyntax) extendsKey(x ast.Expr) bool {
 	return false
 }
 
-// holdsKey reports whether the string x is the key, in either case, or a concatenation with the key in it.
+// holdsKey reports whether the string x is the key, or a concatenation with the key in it.
 func (l *loopSyntax) holdsKey(x ast.Expr) bool {
-	if call := l.callTo(l.definition(x), "strings", "ToLower", "ToUpper"); call != nil {
-		return l.holdsKey(call.Args[0])
-	}
 	if sum, ok := l.definition(x).(*ast.BinaryExpr); ok {
 		return l.holdsKey(sum.X) || l.holdsKey(sum.Y)
 	}
 	return l.is(l.definition(x), l.key)
 }
 
-// A condition is a test whose outcome is known at some point of the body.
-type condition struct {
-	test  ast.Expr
-	holds bool
-}
-
-// conditionsAt returns what the if statements around and before n have established.
-func (l *loopSyntax) conditionsAt(n ast.Node) []condition {
-	var list []condition
-	for ; n != l.body; n = l.parent[n] {
-		if outer, ok := l.parent[n].(*ast.IfStmt); ok && (n == outer.Body || n == outer.Else) {
-			list = append(list, split(outer.Cond, n == outer.Body)...)
-		}
-		before, _, _ := l.siblings(n)
-		for _, stmt := range before {
-			if skip, ok := stmt.(*ast.IfStmt); ok && l.leavesIteration(skip.Body.List) {
-				list = append(list, split(skip.Cond, false)...)
-			}
-		}
-	}
-	return list
-}
-
-// split returns the simple conditions that follow from the outcome of test.
-func split(test ast.Expr, holds bool) []condition {
-	switch x := ast.Unparen(test).(type) {
-	case *ast.UnaryExpr:
-		if x.Op == token.NOT {
-			return split(x.X, !holds)
-		}
-	case *ast.BinaryExpr:
-		if x.Op == token.LAND && holds || x.Op == token.LOR && !holds {
-			return append(split(x.X, holds), split(x.Y, holds)...)
-		}
-	}
-	return []condition{{ast.Unparen(test), holds}}
-}
-
-// leadsAway reports whether no chain of new keys can lead back to where it began.
-// Only then can a loop visit each entry before those that move onto it. A key may
-// stay as it is if no other can collide with it.
-func (l *loopSyntax) leadsAway(store *ast.IndexExpr, distinct bool) bool {
-	x := l.definition(store.Index)
-	switch {
-	case !isBasic(l.info.TypeOf(x), types.IsString):
-		return distinct && l.keepsOrder(x)
-	case distinct, l.extendsKey(x):
-		return true
-	}
-	trim := l.callTo(x, "strings", "TrimPrefix", "TrimSuffix")
-	return (l.isNormalizedKey(x) || trim != nil && l.is(trim.Args[0], l.key)) && l.differsFromKey(store)
+// leadsAway reports whether no chain of new keys, which are one-to-one, can lead back
+// to where it began. Only then can a loop visit each entry before those that move onto it.
+func (l *loopSyntax) leadsAway(store *ast.IndexExpr) bool {
+	return isBasic(l.info.TypeOf(store.Index), types.IsString) || l.keepsOrder(store.Index)
 }
 
 // keepsOrder reports whether the one-to-one arithmetic x is larger for a larger
@@ -189,28 +128,4 @@ func (l *loopSyntax) keepsOrder(x ast.Expr) bool {
 	basic, ok := underlying[*types.Basic](l.info.TypeOf(op))
 	return ok && !reverses && !slices.Contains([]types.BasicKind{types.Int8, types.Uint8, types.Int16, types.Uint16}, basic.Kind()) &&
 		l.keepsOrder(varying)
-}
-
-// normalizes reports whether store is m[f(k)] = v, where f is made of normalizers.
-func (l *loopSyntax) normalizes(store *ast.IndexExpr) bool {
-	assign, ok := l.parent[store].(*ast.AssignStmt)
-	return ok && len(assign.Lhs) == 1 && l.isNormalizedKey(store.Index) && l.is(assign.Rhs[0], l.value) && !l.assigns(l.body, l.value)
-}
-
-func (l *loopSyntax) isNormalizedKey(x ast.Expr) bool {
-	call, ok := l.definition(x).(*ast.CallExpr)
-	if !ok || len(call.Args) == 0 {
-		return l.is(l.definition(x), l.key)
-	}
-	var options []string
-	for _, arg := range call.Args[1:] {
-		value := l.info.Types[arg].Value
-		if value == nil || value.Kind() != constant.String {
-			return false
-		}
-		options = append(options, constant.StringVal(value))
-	}
-	pkgPath, name := l.callee(call)
-	removesByte := pkgPath == "strings" && name == "ReplaceAll" && len(options) == 2 && len(options[0]) == 1 && !strings.Contains(options[1], options[0])
-	return (removesByte || known.SurelyNormalises(pkgPath, name)) && l.isNormalizedKey(call.Args[0])
 }

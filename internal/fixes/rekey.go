@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
 
 // Rekey keeps a loop from storing new keys into the map that it ranges over.
@@ -22,57 +24,56 @@ import (
 //	                         maps.Copy(m, rekeyed)
 //
 // The result is that of an order which visits each entry before any that moves
-// onto it. Where two keys may give the same new one, the loop also runs in sorted
-// order. The caller must know that the body's other effects commute.
-func Rekey(pass *analysis.Pass, loop *ast.RangeStmt) (*analysis.SuggestedFix, error) {
-	l, err := newLoop(pass, loop)
+// onto it. The caller must know that the body's other effects commute.
+func Rekey(code Code, loop *ast.RangeStmt) (*analysis.SuggestedFix, error) {
+	l, err := newLoop(code, loop)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case l.mapExpr == nil:
-		return nil, errNotMap
+		return nil, cannotRekey("the loop does not range directly over a map")
 	case len(l.exits()) > 0:
-		return nil, errors.New("the loop can end early, with only some of the keys changed")
+		return nil, cannotRekey("the loop can end early, with only some of the keys changed")
 	case l.key != nil && l.assigns(l.body, l.key):
-		return nil, errors.New("the body changes the key variable")
-	case !l.invariant(l.mapExpr):
-		return nil, errors.New("the map's expression may not give the same map after the loop")
+		return nil, cannotRekey("the body changes the key variable")
 	}
 	stores, deletes := l.mapChanges()
-	if l.err != nil {
+	switch {
+	case l.err != nil:
 		return nil, l.err
-	}
-	if len(stores) == 0 {
-		return nil, errors.New("the new keys are not stored by the body itself")
-	}
-	if len(stores) > 1 {
-		return nil, errors.New("an entry gets several new keys, and which of them may overwrite another is for the author to say")
+	case !l.invariant(l.mapExpr):
+		return nil, cannotRekey("the map's expression may not give the same map after the loop")
+	case len(stores) == 0:
+		return nil, cannotRekey("the new keys are not stored by the body itself")
+	case len(stores) > 1 || !l.isOneToOne(stores[0].Index):
+		return nil, errors.New("two entries may get the same new key; decide which wins, and build a new map")
 	}
 	store := stores[0]
-	distinct := l.isOneToOne(store.Index)
-	if !distinct && !isOrdered(l.mapType.Key()) {
-		return nil, errors.New("two keys may give the same new key, and the keys cannot be sorted")
-	}
 	deletedLater := slices.ContainsFunc(deletes, func(call *ast.CallExpr) bool { return call.Pos() > store.Pos() })
-	if deletedLater && !l.differsFromKey(store) {
-		return nil, errors.New("an entry whose new key equals the old one is deleted, which may not be meant")
-	}
-
-	if l.normalizes(store) {
-		// A new key is in its final form, so all that it can overwrite is an entry
-		// that it collides with in any order. A second map would gain nothing.
-		l.sortKeys(loop, false)
-		return l.fix("Change the keys in sorted order")
-	}
-	if !l.leadsAway(store, distinct) {
-		return nil, errors.New("keys may swap places, or one that stays may collide with one that moves")
+	switch {
+	case deletedLater && !l.differsFromKey(store):
+		return nil, errors.New("an entry whose new key equals the old one is deleted; decide whether it should stay, and build a new map")
+	case !l.leadsAway(store):
+		return nil, cannotRekey("keys may swap places")
+	case l.mayPanic():
+		return nil, cannotRekey("the body can panic, which would lose the entries that have moved by then")
 	}
 	l.storeAfterLoop(store)
-	if !distinct {
-		l.sortKeys(loop, false)
-	}
 	return l.fix("Store the new keys after the loop")
+}
+
+func cannotRekey(reason string) error {
+	return errors.New(reason + "; build a new map, and put it in place of the old one")
+}
+
+// mayPanic reports whether an iteration can panic, given that it has reached the map.
+func (l *loopSyntax) mayPanic() bool {
+	scope := l.scope()
+	scope.NonNil = func(x ast.Expr) bool {
+		return contains(l.mapExpr, func(part ast.Expr) bool { return l.same(ast.Unparen(x), part) })
+	}
+	return l.footprints.Of(scope, l.body).Panics
 }
 
 // mapChanges returns the m[x] of each "m[x] = y" in the body, and each delete(m, k).
@@ -81,7 +82,7 @@ func (l *loopSyntax) mapChanges() (stores []*ast.IndexExpr, deletes []*ast.CallE
 	for x := range all[ast.Expr](l.body) {
 		if x != ast.Unparen(x) || !l.isMap(x) {
 			if l.mayReachMap(x) {
-				l.decline("the body may reach the map in a way that cannot be followed")
+				l.decline(cannotRekey("the body may reach the map through " + l.text(x)).Error())
 			}
 			continue
 		}
@@ -93,7 +94,7 @@ func (l *loopSyntax) mapChanges() (stores []*ast.IndexExpr, deletes []*ast.CallE
 		call, _ := use.(*ast.CallExpr)
 		switch {
 		case l.function(x) != l.function(l.body):
-			l.decline("a closure in the body uses the map")
+			l.decline(cannotRekey("a closure in the body uses the map").Error())
 		case call != nil && l.callTo(call, "", "delete") != nil && l.is(call.Args[1], l.key) && callIn(l.parent[call]) != nil:
 			deletes = append(deletes, call)
 		case index != nil && l.isStore(index) && !l.is(index.Index, l.key):
@@ -101,7 +102,7 @@ func (l *loopSyntax) mapChanges() (stores []*ast.IndexExpr, deletes []*ast.CallE
 		case index != nil && l.is(index.Index, l.key) && !slices.Contains(l.writtenBy(l.parent[index]), ast.Expr(index)):
 			// Reads the current entry.
 		default:
-			l.decline("the body uses other entries of the map while it changes them")
+			l.decline(cannotRekey("the body uses other entries of the map while it changes them").Error())
 		}
 	}
 	return stores, deletes
@@ -114,51 +115,22 @@ func (e *editor) isStore(index *ast.IndexExpr) bool {
 
 // mayReachMap reports whether x may be an alias of the map, or a call that can see it.
 func (l *loopSyntax) mayReachMap(x ast.Expr) bool {
-	root := l.path(l.mapExpr)
-	if root == nil {
-		return true
-	}
-	if call, ok := x.(*ast.CallExpr); ok {
-		pkgPath, name := l.callee(call)
-		if pkgPath == "" && name != "" || pkgPath != l.pass.Pkg.Path() && l.isPureCall(call) || l.isLogCall(call) {
-			return false
-		}
-		if !l.isLocal(root[0]) || l.escapes(root[0]) {
-			return !l.isPureCall(call) || l.mentions(call, root[0])
-		}
-		// Uses of the map itself among the operands are judged on their own.
-		return slices.ContainsFunc(append([]ast.Expr{l.receiver(call)}, call.Args...), func(operand ast.Expr) bool {
-			if op, ok := operand.(*ast.UnaryExpr); ok {
-				operand = op.X
-			}
-			p := l.path(operand)
-			return p != nil && len(p) < len(root) && slices.Equal(p, root[:len(p)])
-		})
-	}
-	m, ok := underlying[*types.Map](l.info.TypeOf(x))
-	p := l.path(x)
-	if !ok || p == nil || !types.Identical(m, l.mapType) || p[len(p)-1] == root[len(root)-1] && l.isPartOfMapExpr(x) {
+	if l.mapIsPrivate() {
 		return false
 	}
-	// Another map of the same type is an alias if one was assigned to the other.
-	return contains(l.decl, func(assign *ast.AssignStmt) bool {
-		operands := slices.Concat(assign.Lhs, assign.Rhs)
-		names := func(m ast.Expr) bool {
-			return slices.ContainsFunc(operands, func(y ast.Expr) bool { return l.same(withoutPointer(m), withoutPointer(y)) })
+	if call, ok := x.(*ast.CallExpr); ok {
+		if tv := l.info.Types[call.Fun]; tv.IsBuiltin() || tv.IsType() {
+			return false // its operands are judged on their own
 		}
-		return names(l.mapExpr) && names(x)
-	})
-}
-
-// withoutPointer returns the x in *x or &x, or else its argument.
-func withoutPointer(x ast.Expr) ast.Expr {
-	switch x := ast.Unparen(x).(type) {
-	case *ast.StarExpr:
-		return ast.Unparen(x.X)
-	case *ast.UnaryExpr:
-		return ast.Unparen(x.X)
+		f := l.footprints.Of(l.scope(), call)
+		sees := slices.ContainsFunc(f.Entries(l.mapType), func(a footprint.Access) bool { return a.Op != footprint.Read || !a.AtOwnKey() })
+		return sees || !f.IsKnown() || f.Yields
 	}
-	return ast.Unparen(x)
+	m, ok := underlying[*types.Map](l.info.TypeOf(x))
+	if !ok || !types.Identical(m, l.mapType) || l.info.Types[x].IsType() {
+		return false
+	}
+	return !l.isPartOfMapExpr(x) && !l.isPrivateMap(l.variable(x))
 }
 
 // isPartOfMapExpr reports whether x is the m in a use of the map s.m or (m).

@@ -148,7 +148,7 @@ import (
 )
 
 func check(t *testing.T, got, want []int) {
-	if !cmp.Equal(got, want) { // want OrderFreeAssertion: package cmpopts may not be available
+	if !cmp.Equal(got, want) { // want OrderFreeAssertion: package cmpopts may not be available; import it, and add cmpopts.SortSlices
 		t.Fail()
 	}
 }
@@ -161,5 +161,5 @@ func check(t *testing.T, got, want []int) {
 	}
 	pkg := pkgs[0]
 	pass := &analysis.Pass{Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, ReadFile: os.ReadFile}
-	source{pass: pass, file: pkg.Syntax[0], text: text}.fixes(t)
+	source{pass: pass, code: codeOf(t, pass), file: pkg.Syntax[0], text: text}.fixes(t)
 }

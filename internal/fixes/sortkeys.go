@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
 
 // SortKeys makes a loop visit its map in the order of the keys.
@@ -17,11 +19,9 @@ import (
 //	for k, v := range m {    for _, k := range slices.Sorted(maps.Keys(m)) {
 //		                         v := m[k]
 //
-// If mayChangeMap is set, the body may delete from the map or store into it.
-// The loop then skips the keys that are gone, and does not visit new ones. So it
-// does if the body runs code that could reach the map and cannot be read.
-func SortKeys(pass *analysis.Pass, loop *ast.RangeStmt, mayChangeMap bool) (*analysis.SuggestedFix, error) {
-	l, err := newLoop(pass, loop)
+// The loop skips the keys that are gone, unless none can be, and does not visit new ones.
+func SortKeys(code Code, loop *ast.RangeStmt) (*analysis.SuggestedFix, error) {
+	l, err := newLoop(code, loop)
 	if err != nil {
 		return nil, err
 	}
@@ -32,34 +32,61 @@ func SortKeys(pass *analysis.Pass, loop *ast.RangeStmt, mayChangeMap bool) (*ana
 		return nil, errUnorderedKey
 	}
 	if l.key == nil && l.value == nil {
-		return nil, errors.New("the loop uses neither keys nor values")
+		return nil, errors.New("the loop uses neither keys nor values; loop len(m) times")
 	}
-	l.sortKeys(loop, mayChangeMap || l.mayLoseOtherKeys() || l.mayDeleteUnseen())
+	l.sortKeys(loop, l.mayLoseOtherKeys())
 	return l.fix("Iterate over sorted keys")
 }
 
-// mayLoseOtherKeys reports whether the body visibly deletes an entry
-// other than the current one, or lets another goroutine do so.
+// mayLoseOtherKeys reports whether an entry other than the current one can be
+// deleted during an iteration: by the body, a callee or another goroutine.
 func (l *loopSyntax) mayLoseOtherKeys() bool {
-	return contains(l.body, func(call *ast.CallExpr) bool {
-		if l.callTo(call, "", "clear", "delete") != nil {
-			return l.isMap(call.Args[0]) && (!l.is(call.Args[len(call.Args)-1], l.key) || l.assigns(l.body, l.key))
-		}
-		if l.callTo(call, "sync", "Unlock", "RUnlock", "Wait") != nil {
-			p := l.path(l.receiver(call))
-			return p == nil || !l.owns(p[0])
-		}
+	work := l.bodyFootprint()
+	if l.mapIsPrivate() {
+		return contains(l.body, func(call *ast.CallExpr) bool {
+			ownKey := l.callTo(call, "", "delete") != nil && l.is(call.Args[1], l.key) && !l.assigns(l.body, l.key)
+			return l.callTo(call, "", "clear", "delete") != nil && l.isMap(call.Args[0]) && !ownKey
+		})
+	}
+	return !work.IsKnown() || work.Yields || slices.ContainsFunc(work.Entries(l.mapType), func(a footprint.Access) bool {
+		return a.Op == footprint.Delete && !a.AtOwnKey()
+	})
+}
+
+// mapIsPrivate reports whether the function makes the loop's map, and gives no
+// other code a way to it.
+func (l *loopSyntax) mapIsPrivate() bool { return l.isPrivateMap(l.variable(l.mapExpr)) }
+
+func (l *loopSyntax) isPrivateMap(v *types.Var) bool {
+	if !l.isLocal(v) || l.escapes(v) {
 		return false
+	}
+	made, _ := l.initialValue(v)
+	if _, literal := made.(*ast.CompositeLit); !literal && l.callTo(made, "", "make") == nil {
+		return false
+	}
+	return !slices.ContainsFunc(l.uses(l.decl, v), func(id *ast.Ident) bool {
+		switch use := l.parent[id].(type) {
+		case *ast.IndexExpr:
+			return false
+		case *ast.RangeStmt:
+			return use.X != id
+		case *ast.ReturnStmt:
+			return l.function(use) != l.function(l.node) || !within(v.Pos(), l.function(use))
+		case *ast.CallExpr:
+			return l.callTo(use, "", "clear", "delete", "len") == nil && l.callTo(use, "maps", "All", "Keys", "Values") == nil
+		}
+		return true
 	})
 }
 
 // sortKeys rewrites the header of rng, and looks up the value at the top of the body.
 func (l *loopSyntax) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
 	pos := l.stmt.Pos()
-	oneLine := l.goAtLeast("go1.23") && l.canUse("slices", "Sorted", pos) && l.canUse("maps", "Keys", pos)
+	oneLine := l.sortsInOneLine()
 	if !oneLine && rng.X != l.mapExpr {
 		// The call to package maps would go, and it may be the import's last use.
-		l.decline("package slices cannot be used here under that name")
+		l.decline("package slices cannot be used here under that name; rename what hides it")
 	}
 	var key string
 	if l.key != nil {
@@ -91,6 +118,12 @@ func (l *loopSyntax) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
 	l.lookUpEntry(indexed+"["+key+"]", skipMissing)
 }
 
+// sortsInOneLine reports whether slices.Sorted(maps.Keys(m)) can be written here.
+func (l *loopSyntax) sortsInOneLine() bool {
+	pos := l.stmt.Pos()
+	return l.goAtLeast("go1.23") && l.canUse("slices", "Sorted", pos) && l.canUse("maps", "Keys", pos)
+}
+
 // hidesMap reports whether a variable named key would hide a part of the map's expression.
 func (l *loopSyntax) hidesMap(key string) bool {
 	return contains(l.mapExpr, func(id *ast.Ident) bool { return id.Name == key && !l.variableIsField(id) })
@@ -112,13 +145,13 @@ func (l *loopSyntax) lookUpEntry(entry string, skipMissing bool) {
 	}
 	name := l.value.Name()
 	if !l.goAtLeast("go1.22") && slices.ContainsFunc(l.uses(l.body, l.value), l.outlivesIteration) {
-		l.decline("the iterations share the variable " + name + ", and the body keeps a reference to it")
+		l.decline("the iterations share the variable " + name + ", and the body keeps a reference to it; give each its own copy")
 	}
 	if l.info.Scopes[l.body].Lookup(name) != nil {
 		if copied := l.copyOfValue(); copied != nil && !skipMissing {
 			l.replace(copied, entry)
 		} else {
-			l.decline("the body declares " + name + " again")
+			l.decline("the body declares " + name + " again; rename the inner one")
 		}
 		return
 	}
@@ -168,7 +201,7 @@ func (l *loopSyntax) outlivesIteration(id *ast.Ident) bool {
 			return true
 		}
 	}
-	if call, ok := l.parent[l.parent[id]].(*ast.CallExpr); ok && l.receiver(call) == id && (l.isPureCall(call) || l.isGetter(call)) {
+	if call, ok := l.parent[l.parent[id]].(*ast.CallExpr); ok && l.receiver(call) == id && l.isPure(call) {
 		return isPointer(l.info.TypeOf(call)) && l.addressTaken(id)
 	}
 	return l.addressTaken(id)

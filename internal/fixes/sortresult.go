@@ -5,14 +5,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
-
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 )
 
-var errUnorderedElements = errors.New("the elements are not strings or integers")
+var errUnorderedElements = errors.New("the elements are not strings or integers; sort them by something that tells them apart")
 
 // SortResult sorts the slice or iterator that call gives in map order.
 //
@@ -20,8 +17,8 @@ var errUnorderedElements = errors.New("the elements are not strings or integers"
 //
 //	names := set.UnsortedList()     names := set.UnsortedList()
 //	                                slices.Sort(names)
-func SortResult(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
-	e, err := newEditor(pass, call)
+func SortResult(code Code, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
+	e, err := newEditor(code, call)
 	if err != nil {
 		return nil, err
 	}
@@ -30,49 +27,39 @@ func SortResult(pass *analysis.Pass, call *ast.CallExpr) (*analysis.SuggestedFix
 			call = inner
 		}
 	}
-	if !e.listsElements(call) {
-		return nil, errors.New("the result is not known to be just the elements of a map")
+	if !e.footprints.Lists(call) {
+		return nil, errors.New("the list may be shared, ordered in part, or matched by position with another; sort it where it is made")
+	}
+	if e.isListedAgain(call) {
+		return nil, errors.New("the map is listed twice, and the lists may belong together; sort the keys, and look up each value")
 	}
 	switch rng, ranged := e.parent[call].(*ast.RangeStmt); {
 	case isSlice(e.info.TypeOf(call)):
 		e.sortList(call)
 	case ranged:
-		l := e.loopAt(rng)
-		return SortKeys(pass, rng, l == nil || l.callsUnknownCode())
+		return SortKeys(code, rng)
 	default:
 		e.sortIterator(call)
 	}
 	return e.fix("Sort the result")
 }
 
-// listsElements reports whether call gives the keys or values of one map or set, in
-// a new slice or an iterator. Anything else may be shared, or ordered in part:
-// sorting the arguments "-a 1 -b 2" would ruin them.
-func (e *editor) listsElements(call *ast.CallExpr) bool {
-	if e.callTo(call, "reflect", "MapKeys") != nil {
-		return true
+// isListedAgain reports whether the declaration lists the same collection in
+// another way, as with Keys and Values, whose sorted forms would not line up.
+func (e *editor) isListedAgain(call *ast.CallExpr) bool {
+	operand := func(call *ast.CallExpr) ast.Expr {
+		if recv := e.receiver(call); recv != nil || len(call.Args) == 0 {
+			return recv
+		}
+		return call.Args[0]
 	}
-	operands := call.Args
-	if recv := e.receiver(call); recv != nil {
-		operands = append([]ast.Expr{recv}, operands...)
-	}
-	elem := elementOf(e.info.TypeOf(call))
-	if _, name := e.callee(call); elem == nil || len(operands) != 1 || !known.IsListingName(name) {
-		return false
-	}
-	t := e.info.TypeOf(operands[0])
-	if pointer, ok := underlying[*types.Pointer](t); ok {
-		t = pointer.Elem()
-	}
-	if m, ok := underlying[*types.Map](t); ok {
-		return types.Identical(elem, m.Key()) || types.Identical(elem, m.Elem())
-	}
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok {
-		return false
-	}
-	name := named.Obj().Name()
-	return name == "Set" || name == "set" || strings.HasSuffix(name, "Set") && !strings.Contains(name, "Ordered") && !strings.Contains(name, "Sorted")
+	listed := operand(call)
+	return listed != nil && contains(e.decl, func(other *ast.CallExpr) bool {
+		if operand(other) == nil || !e.same(operand(other), listed) || e.text(other.Fun) == e.text(call.Fun) {
+			return false
+		}
+		return elementOf(e.info.TypeOf(other)) != nil
+	})
 }
 
 // elementOf returns E for []E and iter.Seq[E], and otherwise nil.
@@ -100,11 +87,12 @@ func (e *editor) sortIterator(call *ast.CallExpr) {
 		e.insert(e.offset(call.Pos()), e.use("slices", "Values", call.Pos())+"("+e.use("slices", "Sorted", call.Pos())+"(")
 		e.insert(e.end(call), "))")
 	default:
-		e.decline("the iterator is used later, when the map may have changed")
+		e.decline("the iterator is used later, when the map may have changed; sort where it is consumed")
 	}
 }
 
 // sortList sorts a slice in place, which keeps its type and tells nil from empty as before.
+// A field or a package's variable gets it only then, since other code may be looking.
 func (e *editor) sortList(call *ast.CallExpr) {
 	t := e.info.TypeOf(call)
 	sort := func(slice string, pos token.Pos) string { return e.sortStatement(slice, t, pos) }
@@ -114,24 +102,36 @@ func (e *editor) sortList(call *ast.CallExpr) {
 	} else if !isOrdered(elementOf(t)) {
 		e.decline(errUnorderedElements.Error())
 	}
-	if stmt, target := e.assignmentOf(call); stmt != nil {
+	if stmt, target := e.assignmentOf(call); stmt != nil && e.isLocal(e.variable(target)) {
+		if _, after, _ := e.siblings(stmt); len(after) > 0 && !isOrdered(elementOf(t)) && e.isSortOf(after[0], target) {
+			e.decline("the list is sorted already, in a way that can tie; make that sort tell all elements apart")
+		}
 		e.insertLine(e.end(stmt), sort(e.text(target), stmt.End()))
 		return
 	}
 	stmt := e.statementStartedBy(call)
 	if stmt == nil || e.jumpedOver(stmt) {
-		e.decline("the call cannot be moved to a statement of its own")
+		e.decline("the call cannot be moved to a statement of its own; put its result in a variable, and sort that")
 		return
 	}
 	skip := 0
 	for other := range all[*ast.CallExpr](e.decl) {
-		if assigned, _ := e.assignmentOf(other); other.Pos() < call.Pos() && assigned == nil && e.listsElements(other) {
+		if assigned, _ := e.assignmentOf(other); other.Pos() < call.Pos() && assigned == nil && isSlice(e.info.TypeOf(other)) && e.footprints.Lists(other) {
 			skip++
 		}
 	}
-	name := e.fresh(sortedName, skip)
+	name := e.fresh(e.sortedName(call, skip > 0), max(skip-1, 0))
 	e.insertBefore(stmt, name+" := "+e.text(call)+"\n"+sort(name, stmt.Pos()))
 	e.replace(call, name)
+}
+
+// isSortOf reports whether stmt sorts list.
+func (e *editor) isSortOf(stmt ast.Stmt, list ast.Expr) bool {
+	call := callIn(stmt)
+	if call == nil || len(call.Args) == 0 || !e.same(call.Args[0], list) {
+		return false
+	}
+	return e.callTo(call, "sort", "Slice") != nil
 }
 
 // reflectedKeyGetter returns the method call that makes the keys of reflect.ValueOf(m).MapKeys() comparable.
@@ -148,7 +148,7 @@ func (e *editor) reflectedKeyGetter(call *ast.CallExpr) string {
 			return ".Int()"
 		}
 	}
-	e.decline("the keys are not known to be strings or integers")
+	e.decline("the keys are not known to be strings or integers; sort them by something that tells them apart")
 	return ""
 }
 
@@ -201,7 +201,7 @@ func (e *editor) statementStartedBy(call *ast.CallExpr) ast.Stmt {
 	stmt = e.withLabels(stmt)
 	earlierEffect := contains(stmt, func(x ast.Expr) bool {
 		other, isCall := x.(*ast.CallExpr)
-		return x.End() <= call.Pos() && (isReceive(x) || isCall && !e.isPureCall(other) && !e.listsElements(other))
+		return x.End() <= call.Pos() && (isReceive(x) || isCall && !e.isPure(other))
 	})
 	if _, _, ok := e.siblings(stmt); !ok || earlierEffect {
 		return nil

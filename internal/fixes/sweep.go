@@ -8,7 +8,21 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
+
+// A Sweep is a loop, and the exits that it is to get past.
+type Sweep struct {
+	Loop    ast.Node // a range statement, or a call that takes the body as a callback
+	Key     int      // which of its variables or parameters is the key, from 1; 0 for none
+	StopsOn bool     // the result with which a callback ends it
+	Exits   []ast.Stmt
+
+	// Inner is a sweep within Loop, if the exits leave both.
+	Inner *Sweep
+}
 
 // FinishSweep makes a loop visit every entry before it takes one of the given
 // exits. The result is that of the order which has the blocking entries last.
@@ -22,94 +36,90 @@ import (
 //		delete(m, k)                      delete(m, k)
 //	}                                 }
 //	return true                       return allDone
-//
-// The loop is a range statement or a call of sync.Map.Range.
-func FinishSweep(pass *analysis.Pass, loop ast.Node, exits []ast.Stmt) (*analysis.SuggestedFix, error) {
-	s, err := newSweep(pass, loop, exits)
+func FinishSweep(code Code, request Sweep) (*analysis.SuggestedFix, error) {
+	s, err := newSweep(code, request)
 	if err != nil {
 		return nil, err
 	}
-	if s.endsAsLoopDoes() {
-		s.removeExits("", false)
-	} else {
-		s.removeExits(s.decideAfterLoop(), true)
-	}
+	s.removeExits()
 	return s.fix("Finish the loop, then decide")
 }
 
 // Continue makes a loop go on to the next entry where it takes the exits. It declines
 // unless they lead to the same code as the end of the loop does.
-//
-// The loop is a range statement or a call of sync.Map.Range.
-func Continue(pass *analysis.Pass, loop ast.Node, exits ...ast.Stmt) (*analysis.SuggestedFix, error) {
-	s, err := newSweep(pass, loop, exits)
+func Continue(code Code, request Sweep) (*analysis.SuggestedFix, error) {
+	s, err := newSweep(code, request)
 	if err != nil {
 		return nil, err
 	}
 	if !s.endsAsLoopDoes() {
-		return nil, errors.New("the exit and the end of the loop lead to different code")
+		return nil, errors.New("the exit does not lead to the code after the loop; decide whether that code should run for a skipped entry")
 	}
-	s.removeExits("", false)
+	s.removeExits()
 	return s.fix("Continue with the next entry")
 }
 
 // A sweep is a loop with exits that are to be removed.
 type sweep struct {
 	*loopSyntax
-	endings []ending
+	inner   *loopSyntax // as in Sweep
+	endings []*ending
 	kept    []ast.Stmt // the other exits
+
+	// stopped is what the call that runs the callback returns when that stops it,
+	// if the result is used.
+	stopped footprint.Answer
 }
 
-// An ending is an exit together with what its block does before it.
-type ending struct {
-	exit  ast.Stmt
-	flags []ast.Stmt // constant stores, which can stay where they are
-	once  []ast.Stmt // the statements just before the exit that must not be repeated
-}
-
-// first returns the first statement that leaves the loop's body.
-func (end ending) first() ast.Stmt {
-	if len(end.once) > 0 {
-		return end.once[0]
-	}
-	return end.exit
-}
-
-func newSweep(pass *analysis.Pass, node ast.Node, exits []ast.Stmt) (*sweep, error) {
-	l, err := newLoop(pass, node)
+func newSweep(code Code, request Sweep) (*sweep, error) {
+	l, err := newLoop(code, request.Loop)
 	if err != nil {
 		return nil, err
 	}
+	s := l.sweepOf(request)
+	if request.Inner != nil && s.err == nil {
+		s.checkInner(code, *request.Inner)
+	}
+	return s, s.err
+}
+
+func (l *loopSyntax) sweepOf(request Sweep) *sweep {
+	l.stopsOn = request.StopsOn
+	l.nameEntry(request.Key)
 	s := &sweep{loopSyntax: l}
-	var chosen []ast.Stmt
 	for _, exit := range l.exits() {
-		if slices.Contains(exits, exit) {
-			chosen = append(chosen, exit)
+		if slices.Contains(request.Exits, exit) {
+			l.deciding = append(l.deciding, exit)
 		} else {
 			s.kept = append(s.kept, exit)
 		}
 	}
-	if len(exits) == 0 || slices.ContainsFunc(exits, func(exit ast.Stmt) bool { return !slices.Contains(chosen, exit) }) {
-		return nil, errors.New("the loop is not left by a statement of its own body")
+	if request.Inner != nil {
+		s.inner = l.loopAt(request.Inner.Loop)
 	}
-	if contains(l.body, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO && l.jumpOf(jump) == staysInside }) {
-		return nil, errors.New("the body of the loop jumps about with goto")
+	switch {
+	case len(l.deciding) == 0 || len(l.deciding) != len(request.Exits):
+		s.decline("the loop is not left by a statement of its own body; record the verdict there, and act on it after the loop")
+		return s
+	case contains(l.body, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO && l.jumpOf(jump) == staysInside }):
+		s.decline("the body jumps about with goto; use if and continue")
+		return s
 	}
-	l.deciding = chosen
-	for _, exit := range chosen {
+	for _, exit := range l.deciding {
 		s.endings = append(s.endings, s.endingAt(exit))
 	}
-	first := s.endings[0]
-	for _, end := range s.endings[1:] {
-		if !s.sameList(first.flags, end.flags) || !s.sameList(s.deferred(first), s.deferred(end)) ||
-			s.jumpOf(first.exit) != s.jumpOf(end.exit) {
-			s.decline("the exits disagree, and which of them should win is for the author to say")
-		}
+	if s.err != nil {
+		return s
 	}
-	if (len(first.flags) > 0 || !s.endsAsLoopDoes()) && s.keeps(afterLoop) {
-		s.decline("another exit leads to the code after the loop, where the two could not be told apart")
+	s.checkWalker()
+	if slices.ContainsFunc(s.endings[1:], func(end *ending) bool { return !s.sameEnding(s.endings[0], end) }) {
+		s.decline("the exits give different results; decide which should win, and return that after the loop")
 	}
-	return s, s.err
+	if (len(s.endings[0].flags) > 0 || !s.endsAsLoopDoes()) && s.keeps(afterLoop) {
+		s.decline("another exit leads to the code after the loop, where the two could not be told apart; make that one return")
+	}
+	s.checkCallbacks()
+	return s
 }
 
 // keeps reports whether an exit of the given kind stays in the loop.
@@ -117,129 +127,128 @@ func (s *sweep) keeps(kind jump) bool {
 	return slices.ContainsFunc(s.kept, func(exit ast.Stmt) bool { return s.jumpOf(exit) == kind })
 }
 
-func (e *editor) sameList(a, b []ast.Stmt) bool {
-	return slices.EqualFunc(a, b, func(x, y ast.Stmt) bool { return e.same(x, y) })
+// checkCallbacks declines if the answer that ends the loop may be a caller saying "stop".
+func (s *sweep) checkCallbacks() {
+	if slices.ContainsFunc(slices.Collect(s.ancestors(s.node)), s.isIterator) {
+		s.decline("the function is an iterator, which must stop when its caller says so; finish the sweep in a loop of its own")
+	}
+	if s.givesVerdict() {
+		return
+	}
+	for _, end := range s.endings {
+		if end.callback != "" {
+			s.decline(end.callback + " may be telling the loop to stop; if it only tests the entry, use continue")
+		}
+	}
 }
 
-// endingAt sorts the code that leads to exit into what may be repeated
-// and what must happen once. It declines if some of it can do neither.
-func (s *sweep) endingAt(exit ast.Stmt) ending {
-	end := ending{exit: exit}
-	before, after, ok := s.siblings(exit)
-	if !ok || len(after) > 0 {
-		s.decline("the exit is not the last statement of a block")
-		return end
+// givesVerdict reports whether the function can tell its caller that it took an exit.
+func (s *sweep) givesVerdict() bool {
+	var results *ast.FieldList
+	switch fn := s.function(s.node).(type) {
+	case *ast.FuncDecl:
+		results = fn.Type.Results
+	case *ast.FuncLit:
+		results = fn.Type.Results
 	}
-	if ret, ok := exit.(*ast.ReturnStmt); ok && s.callback != nil && (len(ret.Results) != 1 || !s.isBool(ret.Results[0], false)) {
-		s.decline("the callback's result is not a constant")
-	}
-	path := s.pathTo(exit)
-	if slices.ContainsFunc(path.steps, func(step ast.Node) bool { return !path.repeatable(step) }) {
-		s.decline(reasonRepeated)
-	}
-	if slices.ContainsFunc(path.steps, func(step ast.Node) bool { return contains(step, s.isYield) }) ||
-		slices.ContainsFunc(before, func(stmt ast.Stmt) bool { return contains(stmt, s.isYield) }) {
-		s.decline("the caller has asked the loop to stop")
-	}
-	// The answer can also come by way of a helper, a closure or a variable.
-	if slices.ContainsFunc(slices.Collect(s.ancestors(exit)), s.isIterator) {
-		s.decline("the function is an iterator, whose caller may have asked it to stop")
-	}
-	for i, stmt := range before {
-		if s.isFlagStore(stmt) && !slices.ContainsFunc(before[i:], s.canDivert) {
-			end.flags = append(end.flags, stmt)
-			continue
-		}
-		if path.lockOrUnlock(stmt) {
-			continue
-		}
-		known := len(path.steps)
-		path.pass(stmt)
-		if slices.ContainsFunc(path.steps[known:], func(step ast.Node) bool { return !path.repeatable(step) }) {
-			path.steps, end.once = path.steps[:known], before[i:]
-			break
-		}
-	}
-	if len(path.locked) > 0 {
-		s.decline("a lock taken for the entry is still held at the exit")
-	}
-	for _, stmt := range end.once {
-		if s.dependsOnEntry(stmt, end) || contains(stmt, s.isBoundToBody) {
-			s.decline(reasonRepeated)
-		}
-	}
-	if s.dependsOnEntry(exit, end) {
-		s.decline("the result depends on which entry ends the loop")
-	}
-	if slices.ContainsFunc(path.steps, func(step ast.Node) bool { return !s.isLogging(step) && s.readsProgress(step) }) {
-		s.decline("the exit's condition depends on what the loop has done so far")
-	}
-	return end
+	return results != nil && (len(s.endings[0].flags) > 0 || !s.endsAsLoopDoes())
 }
 
-// isBoundToBody reports whether stmt would mean something else after the loop.
-func (s *sweep) isBoundToBody(stmt ast.Stmt) bool {
-	switch stmt.(type) {
-	case *ast.BranchStmt, *ast.LabeledStmt:
-		return true
-	case *ast.DeferStmt:
-		return s.callback != nil
-	}
-	return s.jumpOf(stmt) != staysInside
-}
-
-// dependsOnEntry reports whether stmt, a part of end, uses something that the iteration has set up.
-func (s *sweep) dependsOnEntry(stmt ast.Stmt, end ending) bool {
-	return contains(stmt, func(id *ast.Ident) bool {
-		obj := s.info.Uses[id]
-		if _, isLabel := obj.(*types.Label); isLabel {
-			return false
+// checkWalker declines unless the function that runs the body for each entry,
+// if there is one, does the same whether or not the body stops it.
+func (s *sweep) checkWalker() {
+	var walk footprint.Footprint
+	switch loop := s.node.(type) {
+	case *ast.CallExpr:
+		walk = s.footprints.Of(footprint.Scope{Node: loop, Omit: s.callback}, loop)
+		s.checkResult(loop)
+	case *ast.RangeStmt:
+		if _, isIterator := underlying[*types.Signature](s.info.TypeOf(loop.X)); !isIterator {
+			if _, isChannel := underlying[*types.Chan](s.info.TypeOf(loop.X)); isChannel {
+				s.decline("the loop receives its entries from a channel; record the verdict, and act on it after the loop")
+			}
+			return
 		}
-		return s.owns(obj) && obj.Pos() < end.first().Pos() || s.isScratch(s.variable(id))
-	})
+		walk = s.footprint(withoutBody(loop))
+	}
+	if effect := walk.Effect(); effect != "" {
+		s.decline("the function that visits the entries " + effect + "; check that it may go past a blocking entry, then let it")
+	}
+	if walk.Unread != "" {
+		s.assumeQuery(walk.Unread)
+	}
+	// What moves after the loop is no longer under the lock that the function may hold.
+	if walk.Unlocks && slices.ContainsFunc(s.endings[0].once, s.touchesShared) {
+		s.decline("what comes before the exit may need the lock that is held during the visit; record the verdict, and act on it under that lock")
+	}
 }
 
-// isFlagStore reports whether stmt stores a constant in a local variable
-// that nothing looks at until the loop has run to its end.
-func (s *sweep) isFlagStore(stmt ast.Stmt) bool {
-	assign, ok := stmt.(*ast.AssignStmt)
-	if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || s.info.Types[assign.Rhs[0]].Value == nil {
-		return false
-	}
-	v := s.variable(assign.Lhs[0])
-	if !s.isLocal(v) || s.owns(v) || s.escapes(v) {
-		return false
-	}
-	for _, exit := range s.kept {
-		ret, ok := exit.(*ast.ReturnStmt)
-		if !ok || isBareReturn(ret) && v.Kind() == types.ResultVar || !within(v.Pos(), s.function(s.node)) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(s.uses(s.body, v), func(id *ast.Ident) bool { return !s.same(s.parent[id], assign) })
+func (s *sweep) assumeQuery(name string) { s.warn("this assumes that " + name + " changes nothing") }
+
+// touchesShared reports whether stmt uses more than the function's own variables.
+func (s *sweep) touchesShared(stmt ast.Stmt) bool {
+	f := s.footprints.Of(footprint.Scope{Node: s.decl}, stmt)
+	return len(f.Accesses) > 0 || !f.IsPure()
 }
 
-// deferred returns the statements of end that have to run after the loop.
-func (s *sweep) deferred(end ending) []ast.Stmt {
-	if s.jumpOf(end.exit) == afterLoop {
-		return end.once
+// checkResult declines if the result of call is used, and may not just say whether it was stopped.
+func (s *sweep) checkResult(call *ast.CallExpr) {
+	if callIn(s.parent[call]) != nil {
+		return
 	}
-	return append(slices.Clip(end.once), end.exit)
+	if fn := typeutil.StaticCallee(s.info, call); fn != nil {
+		s.stopped = s.footprints.AnswerWhenStopped(fn)
+	}
+	movable := s.statementStartedBy(call) == s.stmt && s.stmt == s.statementAround(call)
+	if s.stopped == footprint.NoAnswer || !movable || len(s.kept) > 0 || len(s.deferred(s.endings[0])) > 0 {
+		s.decline("the result of the visit would change; record the verdict in a variable, and use that")
+	}
+}
+
+// checkInner declines unless the inner loop can be finished along with s.
+func (s *sweep) checkInner(code Code, request Sweep) {
+	inner, err := newSweep(code, request)
+	if err != nil {
+		s.decline(err.Error())
+		return
+	}
+	s.caveats = append(s.caveats, slices.DeleteFunc(inner.caveats, func(c string) bool { return slices.Contains(s.caveats, c) })...)
+	_, around := s.following(inner.stmt)
+	leavesOnlyInner := func(exit ast.Stmt) bool { return !slices.Contains(s.kept, exit) }
+	switch {
+	case around != s.node || s.callback != nil || inner.callback != nil || slices.ContainsFunc(inner.kept, leavesOnlyInner):
+		s.decline("the exit leaves two map loops that cannot be finished together; move the inner one to a function that gives a verdict")
+	case len(s.endings[0].saved) > 0:
+		s.decline("the exit names an entry of nested maps; collect the blocking entries, and choose one after the loops")
+	}
 }
 
 // endsAsLoopDoes reports whether the exits do just what follows the loop anyway,
 // so that there is nothing to record.
 func (s *sweep) endsAsLoopDoes() bool {
 	end := s.endings[0]
-	if s.jumpOf(end.exit) == afterLoop {
-		return len(end.once) == 0
+	deferred := s.deferred(end)
+	switch {
+	case s.stopped != footprint.NoAnswer || len(end.restored) > 0 || len(end.saved) > 0:
+		return false
+	case len(deferred) == 0:
+		return true
+	case len(end.constants) > 0:
+		return false
 	}
+	// mu.Unlock(); return, where mu.Unlock() follows the loop
 	rest, outer := s.following(s.stmt)
-	if deferred := s.deferred(end); len(rest) >= len(deferred) {
-		// A jump's label would be left with one use less, which another fix could take too.
-		_, returns := end.exit.(*ast.ReturnStmt)
-		return returns && s.sameList(deferred, rest[:len(deferred)])
+	ret, returns := end.exit.(*ast.ReturnStmt)
+	if !returns || s.callback != nil {
+		return false
 	}
-	ret, ok := end.exit.(*ast.ReturnStmt)
-	return ok && isBareReturn(ret) && !isLoop(outer) && s.sameList(end.once, rest)
+	whole := append(slices.Clip(end.once), end.exit)
+	if len(rest) >= len(whole) {
+		return s.sameList(whole, rest[:len(whole)])
+	}
+	return isBareReturn(ret) && !isLoop(outer) && s.sameList(end.once, rest)
+}
+
+func (e *editor) sameList(a, b []ast.Stmt) bool {
+	return slices.EqualFunc(a, b, func(x, y ast.Stmt) bool { return e.same(x, y) })
 }

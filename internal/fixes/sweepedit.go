@@ -1,92 +1,50 @@
 package fixes
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 )
 
 // This file makes the edits that remove the exits of a sweep.
 
-// decideAfterLoop declares a variable for the verdict and acts on it after the
-// loop. It returns the statement that records the verdict.
-func (s *sweep) decideAfterLoop() string {
-	end := s.endings[0]
-	s.needBuiltins(s.stmt.Pos(), "true", "false")
-	for _, end := range s.endings {
-		s.needBuiltins(end.exit.Pos(), "true", "false")
+// removeExits replaces each exit by a record of the verdict, if one is needed,
+// and a jump to the next entry.
+func (s *sweep) removeExits() {
+	var record string
+	var moved bool
+	if !s.endsAsLoopDoes() {
+		record, moved = s.decideAfterLoop()
 	}
-	result := s.oppositeResult()
-	if result != nil && s.isBool(result, true) {
-		name := s.declare(allDoneName)
-		s.insertBefore(s.stmt, name+" := true")
-		s.replace(result, name)
-		return name + " = false"
+	continued := s.loopSyntax
+	if s.inner != nil {
+		continued, record = s.inner, s.skipRestOfOuter(record)
 	}
-	name := s.declare(pendingName)
-	s.insertBefore(s.stmt, name+" := false")
-	if result != nil {
-		s.replace(result, name)
-	} else {
-		start, stop := s.movedText(end)
-		s.insertLine(s.end(s.stmt), "if "+name+" {\n"+string(s.src[start:stop])+"\n}")
-	}
-	return name + " = true"
-}
-
-// movedText returns the offsets of the deferred statements and the comments among them.
-func (s *sweep) movedText(end ending) (start, stop int) {
-	start = s.offset(end.first().Pos())
-	if s.jumpOf(end.exit) != afterLoop {
-		return start, s.end(end.exit)
-	}
-	stop = s.offset(end.exit.Pos())
-	for stop > start && s.blank(stop-1, stop) {
-		stop--
-	}
-	return start, stop
-}
-
-// oppositeResult returns the constant in the return just after the loop that
-// the verdict can replace: the only result in which it differs from the exit.
-func (s *sweep) oppositeResult() ast.Expr {
-	exit, ok := s.endings[0].exit.(*ast.ReturnStmt)
-	_, after, _ := s.siblings(s.stmt)
-	if !ok || s.callback != nil || len(s.endings[0].once) > 0 || len(after) == 0 {
-		return nil
-	}
-	next, ok := after[0].(*ast.ReturnStmt)
-	if !ok || len(next.Results) != len(exit.Results) {
-		return nil
-	}
-	var result ast.Expr
-	for i, x := range next.Results {
-		if s.same(x, exit.Results[i]) {
+	label := s.labelToContinue(continued)
+	s.dropUnusedLabels(label, moved)
+	for i, end := range s.endings {
+		if end.errorTest != nil {
+			s.splitOff(end.errorTest)
+		}
+		if stop := s.stopCondition(end.exit); stop != nil {
+			s.recordIf(stop, record)
 			continue
 		}
-		// Only the literals: a named constant says more, and may be an import's last use.
-		pair := s.text(x) + " " + s.text(exit.Results[i])
-		if result != nil || pair != "true false" && pair != "false true" || !types.Identical(s.info.TypeOf(x), types.Typ[types.Bool]) {
-			return nil
-		}
-		result = x
-	}
-	return result
-}
-
-// removeExits replaces each exit by record, if any, and a jump to the next entry.
-func (s *sweep) removeExits(record string, decided bool) {
-	label := s.labelForContinue()
-	for i, end := range s.endings {
 		start, stop := s.offset(end.first().Pos()), s.end(end.exit)
 		text := s.commentsIn(start, stop)
-		if i == 0 && decided && s.oppositeResult() == nil {
+		if i == 0 && moved {
 			text = "" // they have moved
 		}
 		text += record
 		before, _, _ := s.siblings(end.first())
-		if jump := s.jumpToNext(end.exit, label, len(before) == 0 && record == ""); record != "" && jump != "" {
+		if jump := continued.jumpToNext(end.exit, label, len(before) == 0 && record == ""); record != "" && jump != "" {
 			text += "\n" + jump
 		} else {
 			text += jump
@@ -99,17 +57,246 @@ func (s *sweep) removeExits(record string, decided bool) {
 	}
 }
 
+// decideAfterLoop declares a variable for the verdict and acts on it after the
+// loop. It returns the statement that records the verdict, and whether the code
+// of the first ending has moved.
+func (s *sweep) decideAfterLoop() (record string, moved bool) {
+	end := s.endings[0]
+	s.needBuiltins(s.stmt.Pos(), "true", "false", "nil")
+	for _, end := range s.endings {
+		s.needBuiltins(end.exit.Pos(), "true", "false")
+	}
+	switch result := s.oppositeResult(); {
+	case s.stopped != footprint.NoAnswer:
+		name, record := s.declareVerdict(s.stopped == footprint.True)
+		s.answerWith(name)
+		return record, false
+	case result != nil:
+		name, record := s.declareVerdict(s.isBool(result, false))
+		s.replace(result, name)
+		return record, false
+	}
+	name, record := s.declareVerdict(true)
+	values := maps.Clone(end.constants)
+	if len(end.saved) > 0 {
+		record = s.saveBlocker(name, values)
+	}
+	s.insertLine(s.end(s.stmt), "if "+name+" {\n"+s.movedText(end, values)+"\n}")
+	return record, true
+}
+
+// declareVerdict declares a variable that is to have the given value once an entry has blocked.
+func (s *sweep) declareVerdict(blocked bool) (name, record string) {
+	if blocked {
+		name = s.declare(pendingName)
+	} else {
+		name = s.declare(allDoneName)
+	}
+	s.insertBefore(s.stmt, fmt.Sprintf("%s := %t", name, !blocked))
+	return name, fmt.Sprintf("%s = %t", name, blocked)
+}
+
+// answerWith makes a statement of the call that runs the callback, and puts verdict in its place.
+//
+//	return !visit(m, func...)    visit(m, func...)
+//	                             return !verdict
+func (s *sweep) answerWith(verdict string) {
+	start, stop := s.offset(s.stmt.Pos()), s.offset(s.node.Pos())
+	s.splice(start, stop, "")
+	s.insert(s.end(s.node), "\n"+string(s.src[start:stop])+verdict)
+}
+
+// saveBlocker declares copies of the variables that the exit needs, and adds their
+// names to values. It returns the statement that fills them for the least key.
+func (s *sweep) saveBlocker(pending string, values map[*types.Var]string) string {
+	targets, sources := []string{pending}, []string{"true"}
+	save := func(name, role string, t types.Type) string {
+		if len(name) > 1 || role == "" {
+			role = capitalised(name)
+		}
+		target := s.fresh(pending+role, 0)
+		s.insertBefore(s.stmt, "var "+target+" "+s.typeText(t, s.stmt.Pos()))
+		targets, sources = append(targets, target), append(sources, name)
+		return target
+	}
+	test := "!" + pending
+	if key, t := s.orderedKey(); key == "" {
+		s.warn("the keys have no order here, so which entry is named may still vary")
+	} else {
+		least := save(key, "Key", t)
+		test += " || " + key + " < " + least
+		values[s.key] = least
+	}
+	for _, v := range s.endings[0].saved {
+		if s.isHiddenAtAnExit(v) {
+			s.decline(v.Name() + " is declared again in the loop; rename one of the two")
+		}
+		if _, done := values[v]; !done {
+			values[v] = save(v.Name(), map[*types.Var]string{s.value: "Value", s.key: "Key"}[v], v.Type())
+		}
+	}
+	return fmt.Sprintf("if %s {\n%s = %s\n}", test, strings.Join(targets, ", "), strings.Join(sources, ", "))
+}
+
+// orderedKey returns the name and type of the key, or "" if it cannot choose one
+// of the blocking entries. It gives a blank key a name.
+func (s *sweep) orderedKey() (string, types.Type) {
+	inMapLoop := func(end *ending) bool {
+		return slices.ContainsFunc(slices.Collect(s.ancestors(end.exit)), func(n ast.Node) bool {
+			rng, ok := n.(*ast.RangeStmt)
+			return ok && within(rng.Pos(), s.body) && s.rangeLoop(rng).mapExpr != nil
+		})
+	}
+	if s.keyName == nil || slices.ContainsFunc(s.endings, inMapLoop) {
+		return "", nil
+	}
+	switch t := s.info.TypeOf(s.keyName); {
+	case !isOrdered(t):
+		return "", nil
+	case s.key == nil:
+		name := s.fresh("key", 0)
+		s.replace(s.keyName, name)
+		return name, t
+	case s.assigns(s.body, s.key) || s.isHiddenAtAnExit(s.key):
+		return "", nil
+	default:
+		return s.key.Name(), t
+	}
+}
+
+func (s *sweep) isHiddenAtAnExit(v *types.Var) bool {
+	return slices.ContainsFunc(s.endings, func(end *ending) bool { return s.lookup(v.Name(), end.first().Pos()) != v })
+}
+
+// movedText returns the code that runs after the loop for a blocking entry, with
+// values in place of the variables of its iteration.
+func (s *sweep) movedText(end *ending, values map[*types.Var]string) string {
+	var text strings.Builder
+	for _, v := range end.restored {
+		fmt.Fprintf(&text, "%s = %s\n", v.Name(), values[v])
+	}
+	next, stop := s.offset(end.first().Pos()), s.end(end.exit)
+	if s.landsAfterLoop(end) {
+		stop = s.offset(end.exit.Pos())
+	}
+	for _, stmt := range s.deferred(end) {
+		for id := range all[*ast.Ident](stmt) {
+			if v := s.variable(id); v != nil && values[v] != "" && !slices.Contains(end.restored, v) {
+				text.Write(s.src[next:s.offset(id.Pos())])
+				text.WriteString(values[v])
+				next = s.end(id)
+			}
+		}
+	}
+	text.Write(s.src[next:stop])
+	return strings.TrimSpace(text.String())
+}
+
+// oppositeResult returns the constant in the return just after the loop that
+// the verdict can replace: the only result in which it differs from the exit.
+func (s *sweep) oppositeResult() ast.Expr {
+	end := s.endings[0]
+	exit, ok := end.exit.(*ast.ReturnStmt)
+	_, after, _ := s.siblings(s.stmt)
+	if !ok || s.callback != nil || len(end.once)+len(end.saved)+len(end.restored) > 0 || len(after) == 0 {
+		return nil
+	}
+	next, ok := after[0].(*ast.ReturnStmt)
+	if !ok || len(next.Results) != len(exit.Results) {
+		return nil
+	}
+	var result ast.Expr
+	for i, x := range next.Results {
+		early, isConstant := end.constants[s.variable(exit.Results[i])]
+		if !isConstant {
+			early = s.text(exit.Results[i])
+		}
+		if isConstant && early == s.text(x) || !isConstant && s.same(x, exit.Results[i]) {
+			continue
+		}
+		// Only the literals: a named constant says more, and may be an import's last use.
+		pair := s.text(x) + " " + early
+		if result != nil || pair != "true false" && pair != "false true" || !types.Identical(s.info.TypeOf(x), types.Typ[types.Bool]) {
+			return nil
+		}
+		result = x
+	}
+	return result
+}
+
+// splitOff gives errorTest a copy of the branch that it shares with other tests.
+func (s *sweep) splitOff(errorTest ast.Expr) {
+	branch, others := s.besides(errorTest)
+	var body, tests []string
+	for _, stmt := range branch.Body.List {
+		body = append(body, s.text(stmt))
+	}
+	for _, test := range others {
+		tests = append(tests, s.text(test))
+	}
+	separator := " else "
+	if _, _, inList := s.siblings(branch); inList && branch.Init == nil && branch.Else == nil {
+		separator = "\n"
+	}
+	s.replace(branch.Cond, fmt.Sprintf("%s {\n%s\n}%sif %s", s.text(errorTest), strings.Join(body, "\n"), separator, strings.Join(tests, " || ")))
+}
+
+// recordIf replaces a callback's "return answer" by a record of the verdict.
+func (s *sweep) recordIf(answer ast.Expr, record string) {
+	goOn := "return " + strconv.FormatBool(!s.stopsOn)
+	s.needBuiltins(answer.Pos(), "true", "false")
+	if record == "" {
+		if contains(answer, func(id *ast.Ident) bool { return s.isLastUse(id) }) {
+			s.decline("the callback computes its answer only to stop the visit; make it " + goOn)
+		}
+		s.replace(s.parent[answer], goOn)
+		return
+	}
+	test := s.text(answer)
+	if not, ok := answer.(*ast.UnaryExpr); ok && !s.stopsOn && not.Op == token.NOT {
+		test = s.text(not.X)
+	} else if !s.stopsOn {
+		test = "!" + s.operand(answer)
+	}
+	s.replace(s.parent[answer], "if "+test+" {\n"+record+"\n}\n"+goOn)
+}
+
+// isLastUse reports whether removing id could leave a variable or an import unused.
+func (s *sweep) isLastUse(id *ast.Ident) bool {
+	if _, isPackage := s.info.Uses[id].(*types.PkgName); isPackage {
+		return true
+	}
+	v := s.variable(id)
+	if !s.isLocal(v) || v.Kind() != types.LocalVar {
+		return false
+	}
+	return !slices.ContainsFunc(s.uses(s.decl, v), func(other *ast.Ident) bool {
+		_, inAssignment := s.parent[other].(*ast.AssignStmt)
+		return !inAssignment && !slices.Contains(s.deciding, s.statementAround(other))
+	})
+}
+
+// skipRestOfOuter keeps the outer loop from going on with an entry that has a
+// blocking one within it. It returns what the inner loop has to record for that.
+func (s *sweep) skipRestOfOuter(record string) string {
+	if rest, _ := s.following(s.inner.stmt); len(rest) == 0 {
+		return record
+	}
+	name := s.inner.declare(pendingName)
+	s.insertBefore(s.inner.stmt, name+" := false")
+	s.insertLine(s.end(s.inner.stmt), "if "+name+" {\n"+strings.TrimSpace(record+"\ncontinue")+"\n}")
+	return name + " = true"
+}
+
 // jumpToNext returns the statement that goes from exit to the next entry.
 // It returns "" if the end of the body is next, unless that would empty the block.
-func (s *sweep) jumpToNext(exit ast.Stmt, label string, alone bool) string {
-	if s.callback != nil {
-		s.needBuiltins(exit.Pos(), "true")
-		return "return true"
+func (l *loopSyntax) jumpToNext(exit ast.Stmt, label string, alone bool) string {
+	if l.callback != nil {
+		l.needBuiltins(exit.Pos(), "true", "false")
+		return "return " + strconv.FormatBool(!l.stopsOn)
 	}
-	rest, inner := s.following(exit)
-	jump, _ := exit.(*ast.BranchStmt)
-	switch {
-	case inner != s.node, label != "" && jump != nil && jump.Label != nil && jump.Label.Name == label:
+	switch rest, _ := l.following(exit); {
+	case l.isInInnerLoop(exit):
 		return "continue " + label
 	case len(rest) > 0 || alone:
 		return "continue"
@@ -117,44 +304,36 @@ func (s *sweep) jumpToNext(exit ast.Stmt, label string, alone bool) string {
 	return ""
 }
 
-// labelForContinue returns the label that the new continue statements should use,
-// if any. It adds a label to the loop, or removes one that is left unused.
-func (s *sweep) labelForContinue() string {
-	if s.callback != nil {
+// labelToContinue returns the label of l, which it adds if need be, or "" if
+// plain continue statements will do.
+func (s *sweep) labelToContinue(l *loopSyntax) string {
+	if l.callback != nil || !slices.ContainsFunc(s.deciding, l.isInInnerLoop) {
 		return ""
 	}
-	nested := slices.ContainsFunc(s.endings, func(end ending) bool {
-		_, inner := s.following(end.exit)
-		return inner != s.node
-	})
-	labeled, ok := s.parent[s.node].(*ast.LabeledStmt)
-	if !ok {
-		if !nested {
-			return ""
-		}
-		label := s.newLabel()
-		s.insert(s.offset(s.node.Pos()), label+":\n")
-		return label
+	if labeled, ok := l.parent[l.node].(*ast.LabeledStmt); ok {
+		return labeled.Label.Name
 	}
-	otherUse := func(tokens ...token.Token) bool {
-		return contains(s.decl, func(jump *ast.BranchStmt) bool {
-			return jump.Label != nil && s.target(jump) == s.node && slices.Contains(tokens, jump.Tok) &&
-				!slices.ContainsFunc(s.endings, func(end ending) bool { return end.exit == jump && jump.Tok == token.BREAK })
+	label := l.newLabel()
+	l.insert(l.offset(l.node.Pos()), label+":\n")
+	return label
+}
+
+// dropUnusedLabels removes the labels that only the exits use, other than kept.
+func (s *sweep) dropUnusedLabels(kept string, moved bool) {
+	if moved && !s.landsAfterLoop(s.endings[0]) {
+		return // the exit lives on after the loop
+	}
+	for labeled := range all[*ast.LabeledStmt](s.decl) {
+		inUse := contains(s.decl, func(jump *ast.BranchStmt) bool {
+			return jump.Label != nil && s.info.Uses[jump.Label] == s.info.Defs[labeled.Label] && !slices.Contains(s.deciding, ast.Stmt(jump))
 		})
+		if inUse || labeled.Label.Name == kept || labeled.Label.Name == "_" {
+			continue
+		}
+		if start, stop := s.offset(labeled.Pos()), s.offset(labeled.Stmt.Pos()); s.commentsIn(start, stop) == "" {
+			s.splice(start, stop, "")
+		} else {
+			s.splice(start, s.offset(labeled.Colon)+1, "")
+		}
 	}
-	switch {
-	case nested:
-		return labeled.Label.Name
-	case otherUse(token.CONTINUE, token.GOTO):
-		return ""
-	case otherUse(token.BREAK):
-		// Another fix may remove that break, so keep the label in use.
-		return labeled.Label.Name
-	}
-	if start, stop := s.offset(labeled.Pos()), s.offset(s.node.Pos()); s.commentsIn(start, stop) == "" {
-		s.splice(start, stop, "")
-	} else {
-		s.splice(start, s.offset(labeled.Colon)+1, "")
-	}
-	return ""
 }

@@ -264,7 +264,7 @@ func (e *editor) renameCallee(call *ast.CallExpr, name string) {
 		}
 	}
 	if other == nil || other.Pkg() != e.info.Uses[id].Pkg() {
-		e.decline(name + " is not available here")
+		e.decline(name + " is not available here; make the change by hand")
 		return
 	}
 	e.replace(id, name)
@@ -283,6 +283,20 @@ func callIn(n ast.Node) *ast.CallExpr {
 	if stmt, ok := n.(*ast.ExprStmt); ok {
 		call, _ := ast.Unparen(stmt.X).(*ast.CallExpr)
 		return call
+	}
+	return nil
+}
+
+// statementAround returns the innermost statement that holds x, or nil. For the
+// statement in the header of an if, that is the if.
+func (e *editor) statementAround(x ast.Expr) ast.Stmt {
+	for n := range e.ancestors(x) {
+		if stmt, ok := n.(ast.Stmt); ok {
+			if header, ok := e.parent[stmt].(*ast.IfStmt); ok && header.Init == stmt {
+				return header
+			}
+			return stmt
+		}
 	}
 	return nil
 }

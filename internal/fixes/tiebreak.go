@@ -12,7 +12,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-var errComparesKeys = errors.New("the keys are compared already")
+var (
+	errComparesKeys = errors.New("the keys are compared already; make sure that every tie gets to that comparison")
+	errNoFlag       = errors.New("nothing tells for sure whether an entry has won yet; add a flag for that, and compare the keys on a tie")
+)
 
 // TieBreak makes the key decide between entries that tie for a maximum or minimum.
 //
@@ -21,16 +24,16 @@ var errComparesKeys = errors.New("the keys are compared already")
 //	}                        }
 //
 // An entry that only equals the initial bound wins or loses as it did before.
-func TieBreak(pass *analysis.Pass, loop *ast.RangeStmt, guard *ast.IfStmt) (*analysis.SuggestedFix, error) {
-	l, err := newLoop(pass, loop)
+func TieBreak(code Code, loop *ast.RangeStmt, guard *ast.IfStmt) (*analysis.SuggestedFix, error) {
+	l, err := newLoop(code, loop)
 	if err != nil {
 		return nil, err
 	}
 	if guard == nil || !within(guard.Pos(), l.body) || l.function(guard) != l.function(l.body) {
-		return nil, errors.New("the comparison is not in the body of the loop")
+		return nil, errors.New("the comparison is not in the body of the loop; compare the keys on a tie where it is")
 	}
 	if len(l.exits()) > 0 {
-		return nil, errors.New("the loop can end before it has seen every entry")
+		return nil, errors.New("the loop can end before it has seen every entry; go through sorted keys")
 	}
 	updates, err := l.updatesOf(guard)
 	if err != nil {
@@ -40,35 +43,35 @@ func TieBreak(pass *analysis.Pass, loop *ast.RangeStmt, guard *ast.IfStmt) (*ana
 		return l.is(u.value, l.key) && types.Identical(l.info.TypeOf(u.target), l.key.Type())
 	})
 	if i < 0 || l.assigns(l.body, l.key) {
-		return nil, errors.New("the key of the best entry is not kept")
+		return nil, errors.New("the key of the best entry is not kept; keep it, and compare the keys on a tie")
 	}
 	if !isOrdered(l.key.Type()) {
 		return nil, errUnorderedKey
 	}
 	tests := l.comparisonsWithBest(guard.Cond, updates)
 	if len(tests) != 1 || !l.decidesAlone(tests[0].expr, guard, updates) {
-		return nil, errors.New("the condition is not one plain comparison with the best value so far")
+		return nil, errors.New("the condition is not one plain comparison with the best value so far; add the key as its last comparison")
 	}
 	if l.is(tests[0].a, l.key) || l.is(tests[0].b, l.key) {
 		return nil, errComparesKeys
 	}
 	test, key, best := tests[0], l.key.Name(), l.text(updates[i].target)
 
-	// No key is less than the least one, so a variable that starts there needs no flag.
+	// Until an entry has won, there is no key to compare with.
 	var tie string
-	switch least := l.startsAtLeast(updates[i].target, guard); {
-	case least && test.strict:
+	switch bound, entry := l.initialBound(test, guard); {
+	case l.admitsFirst(test.expr, guard, updates):
 		tie = key + " < " + best
-	case least:
+	case contains(guard.Cond, func(or *ast.BinaryExpr) bool { return or.Op == token.LOR }):
+		return nil, errNoFlag
+	case l.startsAtLeast(updates[i].target, guard) && test.strict:
+		tie = key + " < " + best
+	case l.startsAtLeast(updates[i].target, guard):
 		tie = key + " >= " + best
+	case bound != "" && test.strict:
+		tie = fmt.Sprintf("%s != %s && %s < %s", entry, bound, key, best)
 	default:
-		found := l.declare(foundName)
-		l.needBuiltins(guard.Body.Rbrace, "true", "false")
-		l.insertBefore(l.stmt, found+" := false")
-		l.insertLine(l.end(guard.Body.List[len(guard.Body.List)-1]), found+" = true")
-		if tie = fmt.Sprintf("%s && %s < %s", found, key, best); !test.strict {
-			tie = fmt.Sprintf("(!%s || %s <= %s)", found, key, best)
-		}
+		return nil, errNoFlag
 	}
 	text := fmt.Sprintf("%s || (%s && %s)", test.ordered, test.equal, tie)
 	if outer, ok := l.parent[test.expr].(*ast.BinaryExpr); ok && outer.Op == token.LAND {
@@ -83,14 +86,14 @@ type update struct{ target, value ast.Expr }
 
 // updatesOf returns the assignments of guard, which must be all that it does.
 func (l *loopSyntax) updatesOf(guard *ast.IfStmt) ([]update, error) {
-	errOther := errors.New("more is done for a new best entry than to record it")
+	errOther := errors.New("more is done for a new best entry than to record it; do that after the loop")
 	if guard.Else != nil {
 		return nil, errOther
 	}
 	var updates []update
 	for _, stmt := range guard.Body.List {
 		assign, ok := stmt.(*ast.AssignStmt)
-		if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != len(assign.Rhs) || !l.isPure(assign) {
+		if !ok || assign.Tok != token.ASSIGN || len(assign.Lhs) != len(assign.Rhs) || slices.ContainsFunc(assign.Rhs, func(x ast.Expr) bool { return !l.isPure(x) }) {
 			return nil, errOther
 		}
 		for i, lhs := range assign.Lhs {
@@ -105,7 +108,7 @@ func (l *loopSyntax) updatesOf(guard *ast.IfStmt) ([]update, error) {
 		for x := range all[ast.Expr](l.body) {
 			isTarget := slices.ContainsFunc(updates, func(u update) bool { return u.target == x })
 			if !isTarget && !within(x.Pos(), guard.Cond) && l.same(x, u.target) {
-				return nil, errors.New("the loop uses the best entry so far for something else")
+				return nil, errors.New("the loop uses the best entry so far for something else; find the best in a loop of its own")
 			}
 		}
 	}
@@ -189,15 +192,55 @@ func (l *loopSyntax) afterUpdates(x ast.Expr, updates []update) string {
 	return strings.Join(strings.Fields(text.String()), "")
 }
 
-// startsAtLeast reports whether the variable best holds the least value
-// of its type, "" or an unsigned 0, each time the loop starts.
+// startOf returns what the variable x, which only guard changes, holds each time
+// the loop starts: nil for the zero value.
+func (l *loopSyntax) startOf(x ast.Expr, guard *ast.IfStmt) (value ast.Expr, known bool) {
+	v := l.variable(x)
+	if !l.isLocal(v) || !l.setOnlyBy(v, guard.Body) {
+		return nil, false
+	}
+	return l.initialValue(v)
+}
+
+// startsAtLeast reports whether best starts with the least value of its type, "" or an unsigned 0.
 func (l *loopSyntax) startsAtLeast(best ast.Expr, guard *ast.IfStmt) bool {
-	v := l.variable(best)
-	if !l.isLocal(v) || !isBasic(v.Type(), types.IsString|types.IsUnsigned) || !l.setOnlyBy(v, guard.Body) {
+	x, known := l.startOf(best, guard)
+	return known && isBasic(l.info.TypeOf(best), types.IsString|types.IsUnsigned) && (x == nil || l.isZero(x))
+}
+
+// initialBound returns the number that the best score starts as, or "", and the entry's score.
+func (l *loopSyntax) initialBound(test comparison, guard *ast.IfStmt) (bound, score string) {
+	for _, pair := range [][2]ast.Expr{{test.a, test.b}, {test.b, test.a}} {
+		x, known := l.startOf(pair[0], guard)
+		switch {
+		case !known || !isBasic(l.info.TypeOf(pair[0]), types.IsNumeric):
+		case x == nil:
+			return "0", l.text(pair[1])
+		case l.info.Types[x].Value != nil && !contains(x, func(id *ast.Ident) bool { return l.isHiddenAt(id, guard.Pos()) }):
+			return l.text(x), l.text(pair[1])
+		}
+	}
+	return "", ""
+}
+
+// isHiddenAt reports whether the name id means something else at pos.
+func (e *editor) isHiddenAt(id *ast.Ident, pos token.Pos) bool {
+	sel, isSelector := e.parent[id].(*ast.SelectorExpr)
+	return (!isSelector || sel.Sel != id) && e.lookup(id.Name, pos) != e.info.Uses[id]
+}
+
+// admitsFirst matches the test in "if !found || n > most", where the branch sets found.
+func (l *loopSyntax) admitsFirst(test ast.Expr, guard *ast.IfStmt, updates []update) bool {
+	or, ok := l.parent[test].(*ast.BinaryExpr)
+	if !ok || or.Op != token.LOR || or.Y != test {
 		return false
 	}
-	x, known := l.initialValue(v)
-	return known && (x == nil || l.isZero(x))
+	not, ok := ast.Unparen(or.X).(*ast.UnaryExpr)
+	if !ok || !slices.ContainsFunc(updates, func(u update) bool { return l.same(u.target, not.X) && l.isBool(u.value, true) }) {
+		return false
+	}
+	x, known := l.startOf(not.X, guard)
+	return known && (x == nil || l.isBool(x, false))
 }
 
 func (e *editor) isZero(x ast.Expr) bool {

@@ -21,8 +21,8 @@ var errComparator = errors.New("the comparator is not a plain chain of compariso
 //	                              return s[i].n > s[j].n
 //	                          }
 //	                          return s[i].key < s[j].key
-func TieBreakSort(pass *analysis.Pass, loop *ast.RangeStmt, sortCall *ast.CallExpr) (*analysis.SuggestedFix, error) {
-	l, err := newLoop(pass, loop)
+func TieBreakSort(code Code, loop *ast.RangeStmt, sortCall *ast.CallExpr) (*analysis.SuggestedFix, error) {
+	l, err := newLoop(code, loop)
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,9 @@ func TieBreakSort(pass *analysis.Pass, loop *ast.RangeStmt, sortCall *ast.CallEx
 	field, err := l.keyField(slice, sortCall)
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(l.uses(l.decl, slice), func(id *ast.Ident) bool { return l.showsOrder(id, sortCall) }) {
+		return nil, errors.New("the list is ordered or used before this sort; break the ties in the first sort")
 	}
 	last, params := l.lastComparison(sortCall.Args[1])
 	if last == nil {
@@ -62,6 +65,21 @@ func TieBreakSort(pass *analysis.Pass, loop *ast.RangeStmt, sortCall *ast.CallEx
 		l.extendCompare(last, fmt.Sprintf("%s(%s, %s)", l.use("cmp", "Compare", last.Pos()), keys[0], keys[1]))
 	}
 	return l.fix("Break ties by key")
+}
+
+// showsOrder reports whether id, a use of the list, can see or change its order before sortCall does.
+func (l *loopSyntax) showsOrder(id *ast.Ident, sortCall *ast.CallExpr) bool {
+	if id.Pos() >= sortCall.Pos() {
+		return false
+	}
+	switch use := l.parent[id].(type) {
+	case *ast.AssignStmt:
+		return !slices.Contains(use.Lhs, ast.Expr(id))
+	case *ast.CallExpr:
+		appends := within(use.Pos(), l.body) && l.callTo(use, "", "append") != nil && use.Args[0] == id
+		return !appends && l.callTo(use, "", "cap", "len") == nil
+	}
+	return true
 }
 
 // compares reports whether x compares the two operands with each other.

@@ -78,3 +78,19 @@ func isPointer(t types.Type) bool {
 func isError(t types.Type) bool {
 	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
 }
+
+// holdsLock reports whether a value of type t must not be copied.
+func holdsLock(t types.Type) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != nil {
+		if path := named.Obj().Pkg().Path(); path == "sync" || path == "sync/atomic" {
+			return !types.IsInterface(t)
+		}
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return holdsLock(field.Type()) })
+	case *types.Array:
+		return holdsLock(t.Elem())
+	}
+	return false
+}

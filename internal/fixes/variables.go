@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"iter"
 	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // This file answers, from syntax alone, where variables are set and read.
@@ -120,41 +122,41 @@ func (l *loopSyntax) invariant(x ast.Expr) bool {
 	case *ast.ParenExpr:
 		return l.invariant(x.X)
 	case *ast.StarExpr:
-		return l.invariant(x.X) && !l.callsUnknownCode()
+		return l.invariant(x.X) && l.leavesAlone("", l.info.TypeOf(x))
 	case *ast.BinaryExpr:
 		return l.invariant(x.X) && l.invariant(x.Y)
 	case *ast.SelectorExpr:
-		return l.invariant(x.Sel) && (l.info.Selections[x] == nil || l.invariant(x.X))
+		selection := l.info.Selections[x]
+		return l.invariant(x.Sel) && (selection == nil || l.invariant(x.X) && l.keepsEmbedded(selection))
 	case *ast.Ident:
 		v := l.variable(x)
-		return v != nil && !l.owns(v) && !l.assigns(l.body, v.Origin()) && (!l.callsUnknownCode() || !l.calleeMayAssign(v.Origin()))
-	}
-	return false
-}
-
-// callsUnknownCode reports whether the body makes a call that could do anything.
-func (l *loopSyntax) callsUnknownCode() bool {
-	return contains(l.body, func(call *ast.CallExpr) bool {
-		pkgPath, name := l.callee(call)
-		builtin := pkgPath == "" && name != ""
-		return !builtin && !l.isPureCall(call) && !l.isLogCall(call) && pkgPath != "fmt" && pkgPath != "strings" && pkgPath != "bytes"
-	})
-}
-
-// calleeMayAssign reports whether a function called in the loop could assign to v.
-func (l *loopSyntax) calleeMayAssign(v *types.Var) bool {
-	if l.isLocal(v) {
-		return l.escapes(v) && l.assigns(l.decl, v)
-	}
-	if v.Pkg() != l.pass.Pkg {
-		return true
-	}
-	for _, file := range l.pass.Files {
-		if l.assigns(file, v) {
-			return true
+		if v == nil || l.owns(v) || l.assigns(l.body, v.Origin()) {
+			return false
 		}
+		unreachable := l.isLocal(v) && (!l.escapes(v) || !l.assigns(l.decl, v))
+		return unreachable || l.leavesAlone(v.Name(), v.Type())
 	}
 	return false
+}
+
+// keepsEmbedded reports whether the embedded fields that selection goes through stay as they are.
+func (l *loopSyntax) keepsEmbedded(selection *types.Selection) bool {
+	t := selection.Recv()
+	for _, i := range selection.Index()[:len(selection.Index())-1] {
+		fields, ok := program.Pointee(t).(*types.Struct)
+		if !ok || !l.leavesAlone(fields.Field(i).Name(), fields.Field(i).Type()) {
+			return false
+		}
+		t = fields.Field(i).Type()
+	}
+	return true
+}
+
+// leavesAlone reports whether neither the body nor a goroutine that it gives way
+// to can assign to the variable or field of that name and type.
+func (l *loopSyntax) leavesAlone(name string, t types.Type) bool {
+	work := l.bodyFootprint()
+	return work.IsKnown() && !work.Yields && !work.Assigns(name, t)
 }
 
 // escapes reports whether code outside the loop's function can reach the local
@@ -169,32 +171,27 @@ func (l *loopSyntax) escapes(v *types.Var) bool {
 	return false
 }
 
-// isTemporary reports whether a store to x is forgotten by the next iteration.
-func (l *loopSyntax) isTemporary(x ast.Expr) bool {
-	if sel, ok := x.(*ast.SelectorExpr); ok {
-		field := l.info.Selections[sel]
-		return field != nil && !field.Indirect() && l.isTemporary(sel.X)
-	}
-	v := l.variable(x)
-	return v != nil && (l.owns(v) || l.isScratch(v))
-}
+// isReset reports whether each iteration sets v, which is declared before the
+// loop, before it does anything else with it.
+func (l *loopSyntax) isReset(v *types.Var) bool { return l.resetOf(v) != nil }
 
-// isScratch reports whether v, though declared before the loop, might as well be
-// declared in it: each iteration starts by setting it, and nothing reads it later.
-func (l *loopSyntax) isScratch(v *types.Var) bool {
+// resetOf returns the assignment that makes v so, or nil.
+func (l *loopSyntax) resetOf(v *types.Var) *ast.AssignStmt {
+	if !l.isLocal(v) || l.owns(v) {
+		return nil
+	}
 	uses := l.uses(l.body, v)
-	if !l.isLocal(v) || len(uses) == 0 || l.escapes(v) || l.readAfter(v) {
-		return false
+	if len(uses) == 0 || l.escapes(v) {
+		return nil
 	}
 	assign, ok := l.parent[uses[0]].(*ast.AssignStmt)
 	if !ok || assign.Tok != token.ASSIGN || slices.ContainsFunc(assign.Rhs, func(x ast.Expr) bool { return l.mentions(x, v) }) {
-		return false
+		return nil
 	}
-	stmt := l.parent[assign]
-	if header, ok := stmt.(*ast.IfStmt); ok {
-		stmt = l.parent[header]
+	if l.parent[l.statementAround(uses[0])] != l.body {
+		return nil
 	}
-	return stmt == l.body
+	return assign
 }
 
 // readAfter reports whether the local variable v may be read once the loop is over.

@@ -31,7 +31,21 @@ func (l *Loop) hasSecondFault(exits []*Exit) bool {
 		return !slices.Contains(exits, x) && x.Kind != ErrorExit && x.Kind != Cancellation && x.OrderMatters()
 	}) || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
 		conflict := e.Conflict()
-		return conflict == LastWriter || conflict == CarriedState
+		return conflict == LastWriter && !e.holdsVerdict() || conflict == CarriedState
+	})
+}
+
+// holdsVerdict matches the stores to ok and err below. Every entry that gets past
+// the exits has stored the same.
+//
+//	if ok, err = check(k); err != nil || !ok { return }
+func (e *Effect) holdsVerdict() bool {
+	tests := func(c program.Cond) bool {
+		r, isRelation := c.Relation()
+		return c.Value == e.Value || isRelation && r.X == e.Value && program.IsNil(r.Y)
+	}
+	return e.Op == effect.Assign && e.Value != nil && slices.ContainsFunc(e.loop.Exits, func(x *Exit) bool {
+		return slices.ContainsFunc(x.Conditions, tests)
 	})
 }
 
@@ -70,4 +84,39 @@ func (l *Loop) OrderlessBut(mended func(*Effect) bool) bool {
 			_, lists := e.listing()
 			return lists || e.Conflict() != Commutes || l.changesOtherEntry(e)
 		})
+}
+
+// KeyNumber returns which of the variables of the range statement, or of the
+// callback's parameters, is the map's key. It counts from 1, and gives 0 for none.
+func (l *Loop) KeyNumber() int {
+	switch {
+	case l.header == nil:
+		return 1 + slices.IndexFunc(l.entry.Parent().Params, func(param *ssa.Parameter) bool { return l.IsKey(param) })
+	case l.key.Root == nil:
+		return 0
+	case l.index != nil:
+		return 2 // an element of a list of keys
+	}
+	return 1
+}
+
+// StopsOn returns the result with which the loop's callback, if it has one, ends it.
+func (l *Loop) StopsOn() Stop { return l.stop }
+
+// Collides reports whether e stores into a map under a key that two entries may
+// share, where the order decides what that key ends up with:
+//
+//	out[strings.ToLower(k)] = v
+//	out[v] = k
+func (e *Effect) Collides() bool {
+	l := e.loop
+	if e.Op != effect.Insert || e.Key == nil || e.PerEntry || !e.Repeats {
+		return false
+	}
+	// Entries that are grouped by their values, or listed by their keys, keep their identity.
+	if listing, ok := e.listing(); ok {
+		_, holdsKey := l.KeyPath(listing.Element)
+		return l.Dependence(e.Key)&OnKey != 0 && !holdsKey
+	}
+	return l.Dependence(e.Key).OnEntry() && e.Conflict() == LastWriter
 }

@@ -7,6 +7,7 @@
 package summary
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -20,6 +21,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
@@ -31,19 +33,20 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "mapsummary",
 	Doc:        "summarise what functions do with maps and map order",
 	Run:        run,
-	FactTypes:  []analysis.Fact{new(fact)},
+	FactTypes:  []analysis.Fact{new(fact), new(footprint.Fact)},
 	ResultType: reflect.TypeFor[*Package](),
 }
 
 // A Package is the model of one package. It is filled in as it is used, so
 // checks, which run concurrently, take turns.
 type Package struct {
-	Program  *program.Program
-	Literals *literal.Reader
-	Effects  *effect.Analysis
-	Loops    []*loop.Loop
-	Traces   []*flow.Trace
-	Notices  []finding.Notice
+	Program    *program.Program
+	Literals   *literal.Reader
+	Effects    *effect.Analysis
+	Footprints *footprint.Analysis
+	Loops      []*loop.Loop
+	Traces     []*flow.Trace
+	Notices    []finding.Notice
 
 	mu       sync.Mutex
 	complete bool
@@ -60,7 +63,8 @@ func run(pass *analysis.Pass) (any, error) {
 	p.Effects = effect.NewAnalysis(prog, imports)
 	p.loops = loop.NewAnalysis(prog, p.Effects, imports)
 	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, imports)
-	if err := p.export(pass); err != nil {
+	p.Footprints = footprint.New(pass, prog)
+	if err := errors.Join(p.export(pass), p.Footprints.Export(pass)); err != nil {
 		return nil, err
 	}
 	return p, imports.err

@@ -170,7 +170,7 @@ func syncMap(m *sync.Map) {
 	})
 }
 
-// An error that is built on the spot is a verdict. It names the entry, so there is no fix.
+// An error that is built on the spot is a verdict.
 func verdictError(m map[string]bool) error {
 	for k, ready := range m { // want `loop deletes from m`
 		if !ready {

@@ -56,26 +56,26 @@ func TestFixedGotestTools(t *testing.T) {
 func pair() (x, y []string) { return got, want }
 
 func declined(t *testing.T, table any, opts []cmp.Option) {
-	assert.NotEqual(t, want, got)                // want OrderFreeAssertion: the assertion may be negated
-	assert.Equal(t, table, got)                  // want OrderFreeAssertion: the operands are not slices of one type
-	assert.Equal(t, "ab", "ba")                  // want OrderFreeAssertion: the operands are not slices of one type
-	assert.Equal(t, []byte("ab"), []byte("ba"))  // want OrderFreeAssertion: the order of bytes is their meaning
-	assert.New(t).Equal(pair())                  // want OrderFreeAssertion: the operands are not slices of one type
-	assert.Same(t, want, got)                    // want OrderFreeAssertion: the assertion has no form that ignores order
-	Expect(got).NotTo(Equal(want))               // want OrderFreeAssertion: the assertion may be negated
-	Expect(got).To(Not(Equal(want)))             // want OrderFreeAssertion: the matcher is not a plain Equal
-	Expect([]any{nil}).To(Equal([]any{nil}))     // want OrderFreeAssertion: the elements are interface values
-	gotest.DeepEqual(t, got, want, opts...)      // want OrderFreeAssertion: sorting could clash with the other options
-	gotest.DeepEqual(t, [][]int{}, [][]int{nil}) // want OrderFreeAssertion: the elements are not strings or integers
+	assert.NotEqual(t, want, got)                // want OrderFreeAssertion: the assertion may be negated; sort both sides first
+	assert.Equal(t, table, got)                  // want OrderFreeAssertion: the operands are not slices of one type; sort both sides first
+	assert.Equal(t, "ab", "ba")                  // want OrderFreeAssertion: the operands are not slices of one type; sort both sides first
+	assert.Equal(t, []byte("ab"), []byte("ba"))  // want OrderFreeAssertion: the order of bytes is their meaning; sort where they are produced
+	assert.New(t).Equal(pair())                  // want OrderFreeAssertion: the operands are not slices of one type; sort both sides first
+	assert.Same(t, want, got)                    // want OrderFreeAssertion: the assertion has no form that ignores order; sort both sides first
+	Expect(got).NotTo(Equal(want))               // want OrderFreeAssertion: the assertion may be negated; sort both sides first
+	Expect(got).To(Not(Equal(want)))             // want OrderFreeAssertion: the matcher is not a plain Equal; use one that ignores order, such as ConsistOf
+	Expect([]any{nil}).To(Equal([]any{nil}))     // want OrderFreeAssertion: the elements are interface values, which ConsistOf may take for matchers; sort both sides first
+	gotest.DeepEqual(t, got, want, opts...)      // want OrderFreeAssertion: sorting could clash with the other options; add cmpopts.SortSlices if it does not
+	gotest.DeepEqual(t, [][]int{}, [][]int{nil}) // want OrderFreeAssertion: the elements are not strings or integers; sort them by something that tells them apart
 
-	if cmp.Equal(want, got) { // want OrderFreeAssertion: the assertion may be negated
+	if cmp.Equal(want, got) { // want OrderFreeAssertion: the assertion may be negated; sort both sides first
 		t.Error("same")
 	}
-	if cmp.Diff(want, got) == "" { // want OrderFreeAssertion: the assertion may be negated
+	if cmp.Diff(want, got) == "" { // want OrderFreeAssertion: the assertion may be negated; sort both sides first
 		t.Error("same")
 	}
 	ConsistOf := 1
-	Expect(got).To(Equal(want), ConsistOf) // want OrderFreeAssertion: ConsistOf is not available here
+	Expect(got).To(Equal(want), ConsistOf) // want OrderFreeAssertion: ConsistOf is not available here; make the change by hand
 }
 
 func Example_fixed() { // want UnorderedOutput
@@ -89,7 +89,7 @@ func Example_fixed() { // want UnorderedOutput
 	// b
 }
 
-func Example_slice() { // want UnorderedOutput: the order may show within a line
+func Example_slice() { // want UnorderedOutput: the order may show within a line; sort what is printed
 	fmt.Println(len(got))
 	fmt.Println(got)
 	// Output:
@@ -97,6 +97,6 @@ func Example_slice() { // want UnorderedOutput: the order may show within a line
 	// [a b]
 }
 
-func Example_none() { // want UnorderedOutput: the function is not an example with ordered output
+func Example_none() { // want UnorderedOutput: the function is not an example with ordered output; sort what it prints
 	fmt.Println(got)
 }

@@ -1,3 +1,5 @@
 package blog
 
-func Send(string) {}
+var posts []string
+
+func Send(post string) { posts = append(posts, post) }

@@ -1,3 +1,8 @@
 package imports
 
-func Keys(map[string]int) []string { return nil }
+func Keys(set map[string]int) (keys []string) {
+	for k := range set {
+		keys = append(keys, k)
+	}
+	return keys
+}

@@ -8,18 +8,8 @@ import (
 	"example.com/current/blog"
 )
 
-func resultNamesEntry(m map[string]int) error {
-	for k, n := range m { // want FinishSweep: the result depends on which entry ends the loop
-		if n > 0 {
-			return fmt.Errorf("%s is not ready", k) // exit
-		}
-		delete(m, k)
-	}
-	return nil
-}
-
 func exitsDisagree(m map[string]int) bool {
-	for k, n := range m { // want FinishSweep: the exits disagree, and which of them should win is for the author to say
+	for k, n := range m { // want FinishSweep: the exits give different results; decide which should win, and return that after the loop
 		if n > 0 {
 			return false // exit
 		}
@@ -32,7 +22,7 @@ func exitsDisagree(m map[string]int) bool {
 }
 
 func countsFirst(m map[string]int, seen *int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop changes a variable, which it would then do for more entries; if that is safe, record the verdict and continue
 		*seen++
 		if n > 0 {
 			return false // exit
@@ -42,41 +32,8 @@ func countsFirst(m map[string]int, seen *int) bool {
 	return true
 }
 
-func sendsEntry(m map[string]int, c chan string) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
-		if n > 0 {
-			c <- k
-			return false // exit
-		}
-		delete(m, k)
-	}
-	return true
-}
-
-func keepsEntry(m map[string]int) (blocker string) {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
-		if n > 0 {
-			blocker = k
-			break // exit
-		}
-		delete(m, k)
-	}
-	return blocker
-}
-
-func deletesBlocker(m map[string]int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
-		if n > 0 {
-			delete(m, k)
-			return false // exit
-		}
-		delete(m, k)
-	}
-	return true
-}
-
 func mayDeleteBlocker(m map[string]int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop changes a map[string]int, which it would then do for more entries; if that is safe, record the verdict and continue
 		if n > 1 {
 			delete(m, k)
 		}
@@ -89,7 +46,7 @@ func mayDeleteBlocker(m map[string]int) bool {
 }
 
 func worksFirst(m map[string]int, work func(string) error) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop calls work, which it would then do for more entries; if that is safe, record the verdict and continue
 		if err := work(k); err != nil {
 			panic(err)
 		}
@@ -102,7 +59,7 @@ func worksFirst(m map[string]int, work func(string) error) bool {
 }
 
 func worksWithSameError(m map[string]int, work, test func(int) error) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop calls work, which it would then do for more entries; if that is safe, record the verdict and continue
 		err := work(n)
 		if err != nil {
 			panic(err)
@@ -117,7 +74,7 @@ func worksWithSameError(m map[string]int, work, test func(int) error) bool {
 }
 
 func worksInInnerLoop(m map[string]int, work func(int)) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop calls work, which it would then do for more entries; if that is safe, record the verdict and continue
 		for i := range n {
 			if i > 3 {
 				return false // exit
@@ -130,7 +87,7 @@ func worksInInnerLoop(m map[string]int, work func(int)) bool {
 }
 
 func worksThenBreaksSwitch(m map[string]int, work func(int)) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop calls work, which it would then do for more entries; if that is safe, record the verdict and continue
 		switch {
 		case n > 5:
 			work(n)
@@ -147,19 +104,8 @@ func worksThenBreaksSwitch(m map[string]int, work func(int)) bool {
 	return true
 }
 
-func printsProduct(m map[string]int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
-		if n > 0 {
-			fmt.Println(k)
-			return false // exit
-		}
-		delete(m, k)
-	}
-	return true
-}
-
 func receives(m map[string]int, c []chan int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop receives from a channel, which it would then do for more entries; if that is safe, record the verdict and continue
 		select {
 		case <-c[n]:
 			return false // exit
@@ -171,7 +117,7 @@ func receives(m map[string]int, c []chan int) bool {
 }
 
 func guardCounts(m map[string]int, total *atomic.Int64) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop changes a variable, which it would then do for more entries; if that is safe, record the verdict and continue
 		if total.Add(int64(n)) > 9 {
 			return false // exit
 		}
@@ -181,7 +127,7 @@ func guardCounts(m map[string]int, total *atomic.Int64) bool {
 }
 
 func holdsLock(m map[string]int, mu *sync.Mutex) bool {
-	for k, n := range m { // want FinishSweep: a lock taken for the entry is still held at the exit
+	for k, n := range m { // want FinishSweep: a lock taken for the entry is still held at the exit; release it there
 		mu.Lock()
 		if n > 0 {
 			return false // exit
@@ -194,7 +140,7 @@ func holdsLock(m map[string]int, mu *sync.Mutex) bool {
 
 func quota(m map[string]int) bool {
 	used := 0
-	for k, n := range m { // want FinishSweep: the exit's condition depends on what the loop has done so far
+	for k, n := range m { // want FinishSweep: the test of an entry reads used, which the loop changes; test all the entries first, then act on them
 		if used > 9 {
 			return false // exit
 		}
@@ -205,7 +151,7 @@ func quota(m map[string]int) bool {
 }
 
 func looksAtOtherEntries(m map[string]string) bool {
-	for k, n := range m { // want FinishSweep: the exit's condition depends on what the loop has done so far
+	for k, n := range m { // want FinishSweep: the test of an entry reads a map[string]string, which the loop changes; test all the entries first, then act on them
 		if _, ok := m[n]; ok {
 			return false // exit
 		}
@@ -215,7 +161,7 @@ func looksAtOtherEntries(m map[string]string) bool {
 }
 
 func errorBreak(m map[string]int) (ok bool, err error) {
-	for k, n := range m { // want FinishSweep: another exit leads to the code after the loop, where the two could not be told apart
+	for k, n := range m { // want FinishSweep: another exit leads to the code after the loop, where the two could not be told apart; make that one return
 		if n < 0 {
 			err = fmt.Errorf("bad %s", k)
 			break
@@ -229,7 +175,7 @@ func errorBreak(m map[string]int) (ok bool, err error) {
 }
 
 func assignedVariables(m map[string]int) (k string, n int) {
-	for k, n = range m { // want FinishSweep: the loop's variables outlive it
+	for k, n = range m { // want FinishSweep: the loop's variables outlive it; declare them with :=
 		if n > 0 {
 			break // exit
 		}
@@ -240,7 +186,7 @@ func assignedVariables(m map[string]int) (k string, n int) {
 
 func retried(m map[string]int) bool {
 again:
-	for k, n := range m { // want FinishSweep: a goto would jump over a new variable
+	for k, n := range m { // want FinishSweep: a goto would jump over a new variable; put the loop in a block of its own
 		if n > 0 {
 			return false // exit
 		}
@@ -256,7 +202,7 @@ func jumpedOver(m map[string]int) bool {
 	if m == nil {
 		goto out
 	}
-	for k, n := range m { // want FinishSweep: a goto would jump over a new variable
+	for k, n := range m { // want FinishSweep: a goto would jump over a new variable; put the loop in a block of its own
 		if n > 0 {
 			return false // exit
 		}
@@ -267,7 +213,7 @@ out:
 }
 
 func fallsThrough(m map[string]int, work func()) bool {
-	for k, n := range m { // want FinishSweep: a switch on the way to the exit falls through
+	for k, n := range m { // want FinishSweep: a switch on the way to the exit falls through; spell out its cases
 		switch n {
 		case 1:
 			work()
@@ -281,26 +227,8 @@ func fallsThrough(m map[string]int, work func()) bool {
 }
 
 func trueRedeclared(m map[string]int, true bool) bool {
-	for k, n := range m { // want FinishSweep: the name true is redeclared
+	for k, n := range m { // want FinishSweep: the name true is redeclared; rename that declaration
 		if n > 0 {
-			return false // exit
-		}
-		delete(m, k)
-	}
-	return true
-}
-
-func callbackResult(m *sync.Map) {
-	m.Range(func(k, v any) bool { // want FinishSweep: the callback's result is not a constant
-		return v == nil // exit
-	})
-}
-
-func worksAfterGuard(m map[string]int, test, retry func(string) bool) bool {
-	for k := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
-		if ok := test(k); !ok {
-			ok = retry(k)
-			println(ok)
 			return false // exit
 		}
 		delete(m, k)
@@ -310,7 +238,7 @@ func worksAfterGuard(m map[string]int, test, retry func(string) bool) bool {
 
 func drain(m map[string]int) func(func(string) bool) {
 	return func(more func(string) bool) {
-		for k := range m { // want FinishSweep: the caller has asked the loop to stop
+		for k := range m { // want FinishSweep: the function is an iterator, which must stop when its caller says so; finish the sweep in a loop of its own
 			if !more(k) {
 				return // exit
 			}
@@ -321,12 +249,12 @@ func drain(m map[string]int) func(func(string) bool) {
 
 type Blogger struct{}
 
-func (Blogger) Send(string) {}
+func (Blogger) Send(post string) { blog.Send(post) }
 
 func namedAlmostLikeLogger(m map[string]int, b Blogger) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop changes posts, which it would then do for more entries; if that is safe, record the verdict and continue
+		b.Send(k)
 		if n > 0 {
-			b.Send(k)
 			return false // exit
 		}
 		delete(m, k)
@@ -335,9 +263,9 @@ func namedAlmostLikeLogger(m map[string]int, b Blogger) bool {
 }
 
 func packageAlmostLikeLog(m map[string]int) bool {
-	for k, n := range m { // want FinishSweep: what is done for an entry before the exit would be repeated for other entries
+	for k, n := range m { // want FinishSweep: on its way to the exit the loop changes posts, which it would then do for more entries; if that is safe, record the verdict and continue
+		blog.Send(k)
 		if n > 0 {
-			blog.Send(k)
 			return false // exit
 		}
 		delete(m, k)

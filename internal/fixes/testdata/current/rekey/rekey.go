@@ -28,24 +28,11 @@ func KeepsOldKeys(m map[string]int) {
 	}
 }
 
-func Collides(m map[string]int) {
-	for k, n := range m { // want Rekey
+func collides(m map[string]int) {
+	for k, n := range m { // want Rekey: two entries may get the same new key; decide which wins, and build a new map
 		if len(k) == 1 {
 			delete(m, k)
 			m[strings.ToUpper(k)+"!"] = n
-		}
-	}
-}
-
-func Normalizes(m map[string]int) {
-	m2 := m
-	if len(m2) > 0 {
-		m2["XA"], m2["Xa"] = 7, 8
-	}
-	for k, n := range m { // want Rekey
-		if low := strings.ToLower(k); low != k {
-			m[low] = n
-			delete(m, k)
 		}
 	}
 }
@@ -57,16 +44,6 @@ type images struct{ byWidth widths }
 func (im *images) addDouble() {
 	for w, file := range im.byWidth { // want Rekey
 		im.byWidth[w*2] = file
-	}
-}
-
-func trims(m *map[string]int) {
-	for k, n := range *m { // want Rekey
-		if !strings.HasPrefix(k, "x-") {
-			continue
-		}
-		(*m)[strings.TrimPrefix(k, "x-")] = n
-		delete(*m, k)
 	}
 }
 
@@ -82,20 +59,20 @@ func twice[V any](a, b map[int]V) {
 }
 
 func floatKeys(m map[float64]int) {
-	for k, n := range m { // want Rekey: two keys may give the same new key, and the keys cannot be sorted
+	for k, n := range m { // want Rekey: two entries may get the same new key; decide which wins, and build a new map
 		m[k*2] = n
 	}
 }
 
 func prefixMayBeEmpty(m map[string]int, prefix string) {
-	for k, n := range m { // want Rekey: an entry whose new key equals the old one is deleted, which may not be meant
+	for k, n := range m { // want Rekey: an entry whose new key equals the old one is deleted; decide whether it should stay, and build a new map
 		m[prefix+k] = n
 		delete(m, k)
 	}
 }
 
 func leaves(m map[string]int) {
-	for k, n := range m { // want Rekey: the loop can end early, with only some of the keys changed
+	for k, n := range m { // want Rekey: the loop can end early, with only some of the keys changed; build a new map, and put it in place of the old one
 		if n < 0 {
 			return
 		}
@@ -104,13 +81,13 @@ func leaves(m map[string]int) {
 }
 
 func accumulates(m map[string]int) {
-	for k, n := range m { // want Rekey: the body uses other entries of the map while it changes them
+	for k, n := range m { // want Rekey: the body uses other entries of the map while it changes them; build a new map, and put it in place of the old one
 		m[k[1:]] += n
 	}
 }
 
 func checksFirst(m map[string]int) {
-	for k, n := range m { // want Rekey: the body uses other entries of the map while it changes them
+	for k, n := range m { // want Rekey: the body uses other entries of the map while it changes them; build a new map, and put it in place of the old one
 		if _, ok := m["x"+k]; !ok {
 			m["x"+k] = n
 		}
@@ -119,14 +96,14 @@ func checksFirst(m map[string]int) {
 
 func alias(m map[string]int) {
 	same := m
-	for k, n := range m { // want Rekey: the body may reach the map in a way that cannot be followed
+	for k, n := range m { // want Rekey: the body may reach the map through same; build a new map, and put it in place of the old one
 		m["x"+k] = n
 		delete(same, k)
 	}
 }
 
 func (im *images) methodSeesMap() {
-	for w, file := range im.byWidth { // want Rekey: the body may reach the map in a way that cannot be followed
+	for w, file := range im.byWidth { // want Rekey: the body may reach the map through im.log(); build a new map, and put it in place of the old one
 		im.byWidth[w+1] = file
 		im.log()
 	}
@@ -136,34 +113,27 @@ func (im *images) log() { fmt.Println(im.byWidth) }
 
 func closureSeesMap(m map[string]int) {
 	show := func() { fmt.Println(m) }
-	for k, n := range m { // want Rekey: the body may reach the map in a way that cannot be followed
+	for k, n := range m { // want Rekey: the body may reach the map through show(); build a new map, and put it in place of the old one
 		m["x"+k] = n
 		show()
 	}
 }
 
 func changesKey(m map[string]int) {
-	for k, n := range m { // want Rekey: the body changes the key variable
+	for k, n := range m { // want Rekey: the body changes the key variable; build a new map, and put it in place of the old one
 		k += "x"
 		m[k] = n
 	}
 }
 
 func mapFromCall(get func() map[string]int) {
-	for k, n := range get() { // want Rekey: the map's expression may not give the same map after the loop
+	for k, n := range get() { // want Rekey: the map's expression may not give the same map after the loop; build a new map, and put it in place of the old one
 		get()["x"+k] = n
 	}
 }
 
-func replacesByte(m map[string]int) {
-	for k, n := range m { // want Rekey
-		delete(m, k)
-		m[strings.ReplaceAll(strings.ToLower(k), "-", "_")] = n
-	}
-}
-
 func renamesByTable(m map[string]int, names map[string]string) {
-	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+	for k, n := range m { // want Rekey: two entries may get the same new key; decide which wins, and build a new map
 		if name, ok := names[k]; ok {
 			delete(m, k)
 			m[name] = n
@@ -171,37 +141,44 @@ func renamesByTable(m map[string]int, names map[string]string) {
 	}
 }
 
-func unknownFunction(m map[string]int, canonical func(string) string) {
-	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
-		delete(m, k)
-		m[canonical(k)] = n
-	}
-}
-
 func mirrors(m map[int]int, last int) {
-	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+	for k, n := range m { // want Rekey: keys may swap places; build a new map, and put it in place of the old one
 		delete(m, k)
 		m[last-k] = n
 	}
 }
 
 func wrapsAround(m map[uint8]int) {
-	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
+	for k, n := range m { // want Rekey: keys may swap places; build a new map, and put it in place of the old one
 		delete(m, k)
 		m[k+128] = n
 	}
 }
 
-func replacesFirstByte(m map[string]int) {
-	for k, n := range m { // want Rekey: keys may swap places, or one that stays may collide with one that moves
-		delete(m, k)
-		m["x"+k[1:]] = n
+func spreads(m map[int]int) {
+	for k, n := range m { // want Rekey: two entries may get the same new key; decide which wins, and build a new map
+		m[k+1] = n
+		m[k+2] = n
 	}
 }
 
-func spreads(m map[int]int) {
-	for k, n := range m { // want Rekey: an entry gets several new keys, and which of them may overwrite another is for the author to say
-		m[k+1] = n
-		m[k+2] = n
+func mustBeSet(n int) int {
+	if n == 0 {
+		panic("unset")
+	}
+	return n
+}
+
+func calleePanics(m map[string]int) {
+	for k, n := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		m["x"+k] = mustBeSet(n)
+		delete(m, k)
+	}
+}
+
+func indexPanics(m map[string][]int) {
+	for k, list := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		m["x"+k] = list[1:]
+		delete(m, k)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"sync"
 )
 
 func KeysAndValues(m map[string]int) (text string) {
@@ -57,7 +58,7 @@ func DeletesOthers(m map[string]int) (list []string) {
 
 func CalleeDeletes(m map[string]int) (list []int) {
 	ok := func() bool { delete(m, "xa"); return true }
-	for _, n := range m { // want SortChangingKeys
+	for _, n := range m { // want SortKeys
 		if ok() {
 			list = append(list, n)
 		}
@@ -114,44 +115,85 @@ func generic[M ~map[K]V, K ~int | ~string, V any](m *M) (list []V) {
 }
 
 func mayBeFloat[K cmp.Ordered](m map[K]int) {
-	for k := range m { // want SortKeys: the keys are not strings or integers
+	for k := range m { // want SortKeys: the keys are not strings or integers; sort them by something that tells them apart
 		fmt.Println(k)
 	}
 }
 
 func floats(m map[float64]int) {
-	for k := range m { // want SortKeys: the keys are not strings or integers
+	for k := range m { // want SortKeys: the keys are not strings or integers; sort them by something that tells them apart
 		fmt.Println(k)
 	}
 }
 
 func otherIterator(seq iter.Seq[string]) {
-	for k := range seq { // want SortKeys: the loop does not range directly over a map
+	for k := range seq { // want SortKeys: the loop does not range directly over a map; collect its keys, sort them, and range over those
 		fmt.Println(k)
 	}
 }
 
 func assigned(m map[string]int) (k string) {
-	for k = range m { // want SortKeys: the loop's variables outlive it
+	for k = range m { // want SortKeys: the loop's variables outlive it; declare them with :=
 	}
 	return k
 }
 
 func redeclared(m map[string]int) {
-	for _, n := range m { // want SortKeys: the body declares n again
+	for _, n := range m { // want SortKeys: the body declares n again; rename the inner one
 		n := float64(n)
 		fmt.Println(n)
 	}
 }
 
 func commentInHeader(m map[string]int) {
-	for k /* the name */ := range m { // want SortKeys: a comment would be lost
+	for k /* the name */ := range m { // want SortKeys: a comment would be lost; move it to a line of its own
 		fmt.Println(k)
 	}
 }
 
 func noNameLeft(m map[string]int, slices, sort int) {
-	for k := range m { // want SortKeys: package sort cannot be used here under that name
+	for k := range m { // want SortKeys: package sort cannot be used here under that name; rename what hides it
 		fmt.Println(k, slices, sort)
+	}
+}
+
+type batch struct {
+	mu    sync.Mutex
+	sizes map[string]int
+}
+
+func (b *batch) restart() { *b = batch{} }
+
+func (b *batch) pause() {
+	b.mu.Unlock()
+	b.mu.Lock()
+}
+
+func (b *batch) drop(name string) { delete(b.sizes, name) }
+
+func (b *batch) calleeReplacesMap() {
+	for _, size := range b.sizes { // want SortKeys
+		fmt.Println(size)
+		b.restart()
+	}
+}
+
+func (b *batch) calleeUnlocks() {
+	for _, size := range b.sizes { // want SortKeys
+		fmt.Println(size)
+		b.pause()
+	}
+}
+
+func (b *batch) sends(out chan<- int) {
+	for _, size := range b.sizes { // want SortKeys
+		out <- size
+	}
+}
+
+func (b *batch) calleeDeletesOwnEntry() {
+	for name, size := range b.sizes { // want SortKeys
+		fmt.Println(size)
+		b.drop(name)
 	}
 }

@@ -47,34 +47,50 @@ func Reflected(m map[string]int) string {
 	return fmt.Sprint(keys)
 }
 
-func method(s set.Set[int], out *struct{ IDs []int }) []int {
+func method(s, t set.Set[int], out *struct{ IDs []int }) []int {
 	out.IDs = s.UnsortedList() // want SortResult
 
-	return slices.Collect(s.All()) // want SortResult
+	return slices.Collect(t.All()) // want SortResult
+}
+
+func filledByIndex(x *set.Index) []string {
+	return x.Filled() // want SortResult
+}
+
+func notJustListed(a, b, c, d *set.Index) {
+	fmt.Println( /* this */ a.Cached())   // want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
+	fmt.Println( /* this */ b.Numbered()) // want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
+	fmt.Println( /* this */ c.Ranked())   // want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
+	fmt.Println( /* this */ d.Headed())   // want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
+}
+
+func keysAndValues(m map[string]int) ([]string, []int) {
+	keys := slices.Collect(maps.Keys(m)) // want SortResult: the map is listed twice, and the lists may belong together; sort the keys, and look up each value
+	return keys, slices.Collect(maps.Values(m))
 }
 
 func partlyOrdered(m map[string]string) []string {
-	return set.Flags(m) // want SortResult: the result is not known to be just the elements of a map
+	return set.Flags(m) // want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
 }
 
 func structs(s set.Set[[2]int]) [][2]int {
-	return s.UnsortedList() // want SortResult: the elements are not strings or integers
+	return s.UnsortedList() // want SortResult: the elements are not strings or integers; sort them by something that tells them apart
 }
 
 func lazy(m map[string]int) iter.Seq[string] {
-	return maps.Keys(m) // want SortResult: the iterator is used later, when the map may have changed
+	return maps.Keys(m) // want SortResult: the iterator is used later, when the map may have changed; sort where it is consumed
 }
 
 func unknownKeys(v reflect.Value) []reflect.Value {
-	return v.MapKeys() // want SortResult: the keys are not known to be strings or integers
+	return v.MapKeys() // want SortResult: the keys are not known to be strings or integers; sort them by something that tells them apart
 }
 
 func conditional(s *set.Set[int]) bool {
-	// want SortResult: the call cannot be moved to a statement of its own
+	// want SortResult: the call cannot be moved to a statement of its own; put its result in a variable, and sort that
 	return s != nil && s.UnsortedList()[0] > 0
 }
 
 func afterEffect(s set.Set[int], fill func() int) {
-	// want SortResult: the call cannot be moved to a statement of its own
+	// want SortResult: the call cannot be moved to a statement of its own; put its result in a variable, and sort that
 	fmt.Println(fill(), len( /* this */ s.UnsortedList()))
 }

@@ -39,9 +39,9 @@ func HasDefault(m map[string]int) (string, string) {
 	return best, other
 }
 
-func EqualsBound(m map[string]int) string {
+func equalsBound(m map[string]int) string {
 	best, most := "0", 4
-	for k, n := range m { // want TieBreak
+	for k, n := range m { // want TieBreak: nothing tells for sure whether an entry has won yet; add a flag for that, and compare the keys on a tie
 		if n >= most {
 			best, most = k, n
 		}
@@ -49,8 +49,8 @@ func EqualsBound(m map[string]int) string {
 	return best
 }
 
-func Shortest(m map[string]int) (best string) {
-	for k := range m { // want TieBreak
+func shortest(m map[string]int) (best string) {
+	for k := range m { // want TieBreak: nothing tells for sure whether an entry has won yet; add a flag for that, and compare the keys on a tie
 		if best == "" || len(k) < len(best) {
 			best = k
 		}
@@ -59,7 +59,7 @@ func Shortest(m map[string]int) (best string) {
 }
 
 func newest(m map[int]time.Time) (id int, at time.Time) {
-	for k, t := range m { // want TieBreak
+	for k, t := range m { // want TieBreak: nothing tells for sure whether an entry has won yet; add a flag for that, and compare the keys on a tie
 		if t.After(at) {
 			id, at = k, t
 		}
@@ -68,7 +68,7 @@ func newest(m map[int]time.Time) (id int, at time.Time) {
 }
 
 func evaluatedTwice(m map[string]int, score func(int) int) (best string, most int) {
-	for k, n := range m { // want TieBreak: more is done for a new best entry than to record it
+	for k, n := range m { // want TieBreak: more is done for a new best entry than to record it; do that after the loop
 		if score(n) > most {
 			best, most = k, score(n)
 		}
@@ -77,7 +77,7 @@ func evaluatedTwice(m map[string]int, score func(int) int) (best string, most in
 }
 
 func runnerUp(m map[string]int) (best, second string, most int) {
-	for k, n := range m { // want TieBreak: the loop uses the best entry so far for something else
+	for k, n := range m { // want TieBreak: the loop uses the best entry so far for something else; find the best in a loop of its own
 		if n > most {
 			second, best, most = best, k, n
 		}
@@ -86,7 +86,7 @@ func runnerUp(m map[string]int) (best, second string, most int) {
 }
 
 func threshold(m map[string]int, limit int) (best string) {
-	for k, n := range m { // want TieBreak: the condition is not one plain comparison with the best value so far
+	for k, n := range m { // want TieBreak: the condition is not one plain comparison with the best value so far; add the key as its last comparison
 		if n > limit {
 			best = k
 		}
@@ -95,7 +95,7 @@ func threshold(m map[string]int, limit int) (best string) {
 }
 
 func pointerKeys(m map[*int]int) (best *int, most int) {
-	for k, n := range m { // want TieBreak: the keys are not strings or integers
+	for k, n := range m { // want TieBreak: the keys are not strings or integers; sort them by something that tells them apart
 		if n > most {
 			best, most = k, n
 		}
@@ -104,7 +104,7 @@ func pointerKeys(m map[*int]int) (best *int, most int) {
 }
 
 func favourite(m map[string]int) (best string, most int) {
-	for k, n := range m { // want TieBreak: the condition is not one plain comparison with the best value so far
+	for k, n := range m { // want TieBreak: the condition is not one plain comparison with the best value so far; add the key as its last comparison
 		if n > most || n == most && k == "main" {
 			best, most = k, n
 		}
@@ -113,10 +113,29 @@ func favourite(m map[string]int) (best string, most int) {
 }
 
 func largestKey(m map[string]int) (best string) {
-	for k := range m { // want TieBreak: the keys are compared already
+	for k := range m { // want TieBreak: the keys are compared already; make sure that every tie gets to that comparison
 		if k > best {
 			best = k
 		}
 	}
 	return best
+}
+
+func Flagged(m map[string]int) (best string) {
+	most, found := 0, false
+	for k, n := range m { // want TieBreak
+		if !found || n >= most {
+			best, most, found = k, n, true
+		}
+	}
+	return best
+}
+
+func newestByName(m map[string]time.Time) (name string, at time.Time) {
+	for k, t := range m { // want TieBreak
+		if t.After(at) {
+			name, at = k, t
+		}
+	}
+	return name, at
 }

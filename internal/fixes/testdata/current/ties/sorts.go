@@ -75,9 +75,19 @@ func inconsistent(m map[string]int) (rows []row) {
 }
 
 func total(m map[string]int) (rows []row) {
-	for k, n := range m { // want TieBreakSort: the keys are compared already
+	for k, n := range m { // want TieBreakSort: the keys are compared already; make sure that every tie gets to that comparison
 		rows = append(rows, row{k, n})
 	}
 	sort.Slice(rows, func(i, j int) bool { return rows[i].name > rows[j].name }) // sort
 	return rows
+}
+
+func sortedBefore(m map[string]int) []string {
+	var names []string
+	for name := range m { // want TieBreakSort: the list is ordered or used before this sort; break the ties in the first sort
+		names = append(names, name)
+	}
+	sort.Sort(sort.Reverse(sort.StringSlice(names)))
+	sort.SliceStable(names, func(i, j int) bool { return m[names[i]] > m[names[j]] }) // sort
+	return names
 }

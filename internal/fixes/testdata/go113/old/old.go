@@ -43,8 +43,8 @@ func Prefix(m map[string]int) {
 	}
 }
 
-func Collides(m map[string]int) {
-	for k, n := range m { // want Rekey
+func collides(m map[string]int) {
+	for k, n := range m { // want Rekey: two entries may get the same new key; decide which wins, and build a new map
 		if len(k) == 1 {
 			m[strings.ToUpper(k)+"!"] = n
 		}
@@ -55,7 +55,7 @@ func otherKeys(ids map[int]bool, waits map[time.Duration]bool, v map[string]inte
 	for id := range ids { // want SortKeys
 		fmt.Println(id)
 	}
-	for _, ok := range waits { // want SortChangingKeys
+	for _, ok := range waits { // want SortKeys
 		fmt.Println(ok, `raw
 	text`)
 	}
