@@ -27,6 +27,7 @@ import (
 //	x.BadMethod() the same, for a method
 //	OddX()        an earlyreturn finding at the strict level, without a fix
 //	Swap("code")  a mapmutate finding; the fix puts the code in its place, with the literal for %q
+//	Elusive()     a mapmutate finding that names its line; the fix moves it down
 //	Huge()        a notice
 //	CrashInCheck  declared in a package, panics when its findings are sought
 //	CrashInFacts  panics when its facts are sought
@@ -159,6 +160,13 @@ func findCalls(pass *analysis.Pass, bad func(types.Object) bool) finding.Result 
 				f.Fix = &analysis.SuggestedFix{
 					Message:   "Swap it",
 					TextEdits: []analysis.TextEdit{{Pos: f.Pos, End: f.End, NewText: []byte(strings.ReplaceAll(code, "%q", literal))}},
+				}
+				result.Findings = append(result.Findings, f)
+			case name == "Elusive":
+				f.Check, f.Message = "mapmutate", fmt.Sprint("call on line ", pass.Fset.Position(f.Pos).Line)
+				f.Fix = &analysis.SuggestedFix{
+					Message:   "Move it; it may come back",
+					TextEdits: []analysis.TextEdit{{Pos: f.Pos, End: f.Pos, NewText: []byte("f()\n")}},
 				}
 				result.Findings = append(result.Findings, f)
 			case name == "Huge":

@@ -58,15 +58,27 @@ func (r *run) printDiff(o outcome) error {
 // maxFixRounds bounds the work on code in which each fix makes way for another.
 const maxFixRounds = 10
 
+// A fixing is what -fix has learnt from its rounds so far.
+type fixing struct {
+	*run
+	applied []patch.Patch
+	failed  map[string]bool      // folders whose patch would only fail again
+	futile  map[patch.Place]bool // where a fix has been tried, and did not help
+}
+
 // fix applies the fixes and returns what remains. That can take several rounds:
 // of two fixes that overlap only one is made, and a fix can bring a finding to light.
 func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
-	var applied []patch.Patch
-	defer func() { r.printApplied(applied) }()
-	failed := make(map[string]bool) // folders whose patch would only fail again
+	x := &fixing{run: r, failed: map[string]bool{}, futile: map[patch.Place]bool{}}
+	defer func() { r.printApplied(o, x.applied) }()
 	for round := 0; ; round++ {
+		for i, f := range o.Findings {
+			if x.futile[patch.PlaceOf(f)] {
+				o.Findings[i].Fix, o.Findings[i].Declined = nil, "the fix did not clear this finding, and was undone; mend it by hand"
+			}
+		}
 		patches, refusals := planFixes(o.Report, o.Findings...)
-		patches = slices.DeleteFunc(patches, func(p patch.Patch) bool { return failed[p.Dir] })
+		patches = slices.DeleteFunc(patches, func(p patch.Patch) bool { return x.failed[p.Dir] })
 		if len(patches) == 0 || round == maxFixRounds {
 			// An earlier refusal has either been overcome or is among these.
 			r.printRefusals(o, refusals)
@@ -76,14 +88,11 @@ func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 			explainDeclined(o.Findings)
 			return o, nil
 		}
-		kept, after, err := r.fixOnce(ctx, o, patches)
-		applied, o = append(applied, kept...), after
+		after, err := x.round(ctx, o, patches)
 		if err != nil {
-			return o, err
+			return after, err
 		}
-		for _, p := range patches {
-			failed[p.Dir] = !slices.ContainsFunc(kept, func(k patch.Patch) bool { return k.Dir == p.Dir })
-		}
+		o = after
 	}
 }
 
@@ -96,38 +105,49 @@ func explainDeclined(findings []unit.Finding) {
 	}
 }
 
-// fixOnce applies patches and analyses the result. If a package no longer
-// type-checks, it gets its old files back, and its patch is not among those kept.
-func (r *run) fixOnce(ctx context.Context, before outcome, patches []patch.Patch) (kept []patch.Patch, after outcome, err error) {
-	var applied []patch.Patch
-	for _, p := range patches {
+// round applies patches and analyses the result. A package gets its old files back if
+// it no longer type-checks, or if one of its fixes did not help. The next round makes the others.
+func (x *fixing) round(ctx context.Context, before outcome, patches []patch.Patch) (outcome, error) {
+	patches = slices.DeleteFunc(patches, func(p patch.Patch) bool {
 		if err := p.Apply(); err != nil {
-			r.say("not fixed: %s", before.Shorten(err.Error()))
-		} else {
-			applied = append(applied, p)
+			x.say("not fixed: %s", before.Shorten(err.Error()))
+			x.failed[p.Dir] = true
 		}
+		return x.failed[p.Dir]
+	})
+	if len(patches) == 0 {
+		return before, nil
 	}
-	if len(applied) == 0 {
-		return nil, before, nil
+	after, err := x.analyse(ctx)
+	if err != nil {
+		x.applied = append(x.applied, patches...)
+		return after, err
 	}
-	if after, err = r.analyse(ctx); err != nil {
-		return applied, after, err
-	}
-	for _, p := range applied {
+	undone := false
+	for i, p := range patches {
 		failure, broken := newFailure(p.Dir, before.Failures, after.Failures)
-		if !broken {
-			kept = append(kept, p)
+		futile := p.Futile(before.Findings, after.Findings)
+		if !broken && len(futile) == 0 {
+			x.applied = append(x.applied, p)
 			continue
 		}
 		if err := p.Undo(); err != nil {
-			return applied, after, fmt.Errorf("a fix broke %s and could not be undone: %w", failure.Package, err)
+			x.applied = append(x.applied, patches[i:]...)
+			return after, fmt.Errorf("a fix in %s went wrong, and could not be undone: %w", before.Path(p.Dir), err)
 		}
-		r.say("undid the fixes in %s, which broke it; please report this: %s", failure.Package, after.Shorten(failure.Message))
+		undone = true
+		if broken {
+			x.failed[p.Dir] = true
+			x.say("undid the fixes in %s, which broke it; please report this: %s", failure.Package, after.Shorten(failure.Message))
+		}
+		for _, place := range futile {
+			x.futile[place] = true
+		}
 	}
-	if len(kept) < len(applied) {
-		after, err = r.analyse(ctx)
+	if undone {
+		return x.analyse(ctx)
 	}
-	return kept, after, err
+	return after, nil
 }
 
 // newFailure returns a failure in dir of a package that had none before.
@@ -140,10 +160,16 @@ func newFailure(dir string, before, after []driver.Failure) (driver.Failure, boo
 	return driver.Failure{}, false
 }
 
-func (r *run) printApplied(patches []patch.Patch) {
+func (r *run) printApplied(o outcome, patches []patch.Patch) {
 	fixes, files := 0, map[string]bool{}
 	for _, p := range patches {
-		fixes += p.Fixes
+		fixes += len(p.Fixed)
+		for _, f := range p.Fixed {
+			// What follows a semicolon is for the user to check.
+			if _, caveat, ok := strings.Cut(f.Fix.Message, "; "); ok {
+				r.say("%s: fixed, but %s", o.Position(f.Start), caveat)
+			}
+		}
 		for _, change := range p.Changes {
 			files[change.File] = true
 		}

@@ -19,7 +19,7 @@ import (
 type Patch struct {
 	Dir     string
 	Changes []Change // sorted by file
-	Fixes   int
+	Fixed   []unit.Finding
 }
 
 // A Change is the content of a file before and after its fixes.
@@ -70,7 +70,7 @@ func Plan(findings []unit.Finding, guard Guard) ([]Patch, []Refusal) {
 				refusals = append(refusals, Refusal{f.Start, err})
 			}
 		} else if len(changes) > 0 {
-			patches = append(patches, Patch{Dir: dir, Changes: changes, Fixes: len(accepted)})
+			patches = append(patches, Patch{Dir: dir, Changes: changes, Fixed: accepted})
 		}
 	}
 	return patches, refusals
