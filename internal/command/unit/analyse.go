@@ -30,35 +30,45 @@ type unit struct {
 	results map[*analysis.Analyzer]any
 }
 
-func analyse(a *analysis.Analyzer, req *Request, imports *imports) Reply {
-	if err := imports.decodeAll(); err != nil {
-		return Reply{Failure: err.Error()}
-	}
+func analyse(a *analysis.Analyzer, req *Request, imports *imports, memory *memoryWatch) Reply {
 	u := &unit{Request: req, imports: imports, sources: make(map[string][]byte), results: make(map[*analysis.Analyzer]any)}
 	defer u.removeFiles()
-
-	var reply Reply
-	if err := u.check(); err != nil {
-		reply = Reply{Invalid: err.Error()}
-	} else if reply, err = u.run(a); err != nil {
-		reply = Reply{Failure: err.Error()}
-	}
+	reply := u.reply(a, memory)
 	if u.edited {
 		return Reply{Edited: true}
 	}
 	return reply
 }
 
-// check parses and type-checks the package, up to its first error.
-func (u *unit) check() error {
+func (u *unit) reply(a *analysis.Analyzer, memory *memoryWatch) Reply {
 	size := 0
 	for _, name := range u.GoFiles {
 		source, err := u.readFile(name)
 		if err != nil {
-			return err
+			return Reply{Invalid: err.Error()}
 		}
 		size += len(source)
-		file, err := parser.ParseFile(u.imports.fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+	}
+	release := memory.reserve(size)
+	defer release()
+
+	if err := u.imports.decodeAll(); err != nil {
+		return Reply{Failure: err.Error()}
+	}
+	if err := u.check(size); err != nil {
+		return Reply{Invalid: err.Error()}
+	}
+	reply, err := u.run(a)
+	if err != nil {
+		return Reply{Failure: err.Error()}
+	}
+	return reply
+}
+
+// check parses and type-checks the package, up to its first error.
+func (u *unit) check(size int) error {
+	for _, name := range u.GoFiles {
+		file, err := parser.ParseFile(u.imports.fset, name, u.sources[name], parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return err
 		}

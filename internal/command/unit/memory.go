@@ -1,12 +1,15 @@
 package unit
 
 import (
+	"context"
 	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -16,12 +19,16 @@ const (
 	// allowance is how much a worker allocates between collections while the
 	// budget has room. Nearly all that it allocates is soon garbage.
 	allowance = 320 << 20
+	// bytesPerSourceByte is about what a package's syntax and types take.
+	bytesPerSourceByte = 32
 )
 
-// A memoryWatch paces the garbage collector, and tells when the heap is too full.
+// A memoryWatch keeps a worker within its budget. It paces the garbage collector,
+// limits the packages under way, and tells when the heap is too full.
 type memoryWatch struct {
-	budget int64
-	short  atomic.Bool
+	budget   int64
+	short    atomic.Bool
+	underWay *semaphore.Weighted // bytes
 }
 
 func watchMemory() *memoryWatch {
@@ -29,11 +36,24 @@ func watchMemory() *memoryWatch {
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		w.budget = limit
 	}
+	w.underWay = semaphore.NewWeighted(w.share())
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1) // the limit starts each collection
 	}
 	w.afterCollection()
 	return w
+}
+
+// share is the part of the budget for the packages under way.
+func (w *memoryWatch) share() int64 { return w.budget / 3 }
+
+// reserve waits until there is room for a package with so much source, so that
+// memory does not grow with the number of processors. One that is too large for
+// the budget goes alone.
+func (w *memoryWatch) reserve(sourceBytes int) (release func()) {
+	need := min(int64(sourceBytes)*bytesPerSourceByte, w.share())
+	_ = w.underWay.Acquire(context.Background(), need) // only a cancelled context makes it fail
+	return func() { w.underWay.Release(need) }
 }
 
 // isShort reports whether a collection since the last call left too little room.

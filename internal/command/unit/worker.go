@@ -47,7 +47,7 @@ func work(a *analysis.Analyzer) {
 		}
 		imports := dependencies.importsOf(req)
 		go func() {
-			reply := analyse(a, req, imports)
+			reply := analyse(a, req, imports, memory)
 			reply.ID = req.ID
 			if err := replies.Encode(reply); err != nil {
 				log.Fatalf("writing a reply: %v", err)
