@@ -92,6 +92,14 @@ func (c *console) print(text string) {
 	}
 }
 
+// passOn prints what a command wrote to standard error.
+func (c *console) passOn(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	fmt.Fprint(c.stderr, text)
+}
+
 func (c *console) warn(message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,8 +1,11 @@
-// Package forceorder is mapmutcheck test. It runs tests with the order of every
-// map loop under control, and names the loops whose order decides a test.
+// Package forceorder is mapmutcheck test and mapmutcheck run. They run tests, or any
+// command, with the order of every map loop under control, and name the loops whose
+// order decides the result.
 //
-// Package instrument rewrites the loops to call package ordered, package gotest
-// builds and runs the result, and package blame chooses the runs and judges them.
+// Package instrument rewrites the loops to call package ordered, and package blame
+// chooses the runs and judges them. Package gotest builds and runs tests. For a
+// command, package programs finds what it might build, package workcopy gives it
+// files to work on, and package outcome compares what it did.
 package forceorder
 
 import (
@@ -11,15 +14,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-
-	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
-	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
-	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
 )
 
 const (
@@ -28,119 +24,85 @@ const (
 	exitTrouble = 2
 )
 
-// Main runs the command with the arguments that follow "test", and returns its
-// exit status. If static is nil, no static findings are shown.
-func Main(ctx context.Context, args []string, stdout, stderr io.Writer, static StaticFindings) int {
-	opts, err := parseOptions(args)
+// A Host is what the rest of the command provides.
+type Host struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Targets sorts the arguments of mapmutcheck test by module, and has notes on
+	// those that it passes over.
+	Targets func(dir string, args []string) (targets []Target, notes []string)
+	// Analyse analyses the packages in some folders, with their tests and under the
+	// given build tags. If it is nil, there are no static findings.
+	Analyse func(ctx context.Context, dir string, dirs []string, tags string) (*Analysis, error)
+}
+
+// A Target is what some of the arguments mean to the go command.
+type Target struct {
+	Dir      string // where to run it
+	GOWORK   string // the value to give it, or empty to leave that alone
+	Patterns []string
+	Err      error // if not nil, Patterns is an argument that means nothing
+}
+
+// A session is one use of either subcommand.
+type session struct {
+	Host
+	*commonOptions
+	console      *console
+	dir, tempDir string
+	tags         string
+}
+
+// explainUsage handles an error from parsing a subcommand's arguments.
+func explainUsage(host Host, subcommand, usage string, err error) int {
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Fprint(stdout, usage)
+		fmt.Fprint(host.Stdout, usage)
 		return exitPass
 	}
-	if err != nil {
-		fmt.Fprintf(stderr, "mapmutcheck: %v; mapmutcheck test -h lists the flags\n", err)
-		return exitTrouble
-	}
+	fmt.Fprintf(host.Stderr, "mapmutcheck: %v; mapmutcheck %s -h lists the flags\n", err, subcommand)
+	return exitTrouble
+}
 
-	c := &command{opts: opts, static: static, console: newConsole(stdout, stderr)}
-	status, err := c.run(ctx)
-	c.console.close()
-	if ctx.Err() != nil {
+// inSession calls do with a new session, and returns the exit status.
+func inSession(ctx context.Context, host Host, opts *commonOptions, do func(*session) (int, error)) int {
+	s := &session{Host: host, commonOptions: opts, console: newConsole(host.Stdout, host.Stderr)}
+	status, err := exitTrouble, s.findFolders()
+	if err == nil {
+		status, err = do(s)
+		os.RemoveAll(s.tempDir)
+	}
+	s.console.close()
+	if ctx.Err() != nil && !errors.Is(err, errNotUndone) {
 		err = errors.New("interrupted")
 	}
-	if err = errors.Join(err, c.console.err); err != nil {
-		fmt.Fprintf(stderr, "mapmutcheck: %s\n", printable(err.Error()))
+	if err = errors.Join(err, s.console.err); err != nil {
+		fmt.Fprintf(host.Stderr, "mapmutcheck: %s\n", printable(err.Error()))
 		return exitTrouble
 	}
 	return status
 }
 
-// A command is one use of mapmutcheck test.
-type command struct {
-	opts    *options
-	static  StaticFindings
-	console *console
-
-	dir, tempDir string
-	goCmd        *gotest.Go
-	overlay      *instrument.Overlay
+func (s *session) findFolders() (err error) {
+	if s.dir, err = os.Getwd(); err != nil {
+		return fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	if s.tempDir, err = os.MkdirTemp("", "mapmutcheck-"); err != nil {
+		return fmt.Errorf("cannot create a temporary folder: %w", err)
+	}
+	s.tempDir = s.absolute(s.tempDir) // programs run in other folders
+	return nil
 }
 
-func (c *command) run(ctx context.Context) (status int, err error) {
-	if c.dir, err = os.Getwd(); err != nil {
-		return exitTrouble, fmt.Errorf("cannot find the working folder: %w", err)
+func (s *session) absolute(file string) string {
+	if filepath.IsAbs(file) {
+		return filepath.Clean(file)
 	}
-	if c.tempDir, err = os.MkdirTemp("", "mapmutcheck-"); err != nil {
-		return exitTrouble, fmt.Errorf("cannot create a temporary folder: %w", err)
-	}
-	if !filepath.IsAbs(c.tempDir) { // tests run in other folders
-		c.tempDir = filepath.Join(c.dir, c.tempDir)
-	}
-	defer os.RemoveAll(c.tempDir)
-
-	listed, err := c.prepare(ctx)
-	if err != nil {
-		return exitTrouble, err
-	}
-	var result result
-	if result.Packages, err = c.testAll(ctx, listed); err != nil {
-		return exitTrouble, err
-	}
-	c.addStaticFindings(ctx, result.Packages)
-	if c.opts.json {
-		return result.exitStatus(), c.printJSON(result)
-	}
-	c.printDetails(result)
-	return result.exitStatus(), nil
+	return filepath.Join(s.dir, file)
 }
 
-// prepare lists the packages and rewrites their loops.
-func (c *command) prepare(ctx context.Context) (listed []*gotest.Package, err error) {
-	if c.goCmd, err = gotest.Open(ctx, c.opts.flags); err != nil {
-		return nil, err
+func (s *session) relative(file string) string {
+	if rel, err := filepath.Rel(s.dir, file); err == nil && filepath.IsLocal(rel) {
+		return rel
 	}
-	c.console.progress("listing packages")
-	if listed, err = c.goCmd.List(ctx, c.opts.patterns, false); err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(listed, (*gotest.Package).IsRoot) {
-		return nil, fmt.Errorf("%q matched no packages", c.opts.patterns)
-	}
-	compile := func() (_ []*gotest.Package, err error) {
-		c.console.progress("compiling packages to find their map loops")
-		listed, err = c.goCmd.List(ctx, c.opts.patterns, true) // now with the compiler's errors
-		return listed, err
-	}
-	if c.overlay, err = instrument.Packages(c.goCmd, listed, compile, c.tempDir); err != nil {
-		return nil, err
-	}
-	for _, file := range c.overlay.Embedded {
-		c.console.warn(fmt.Sprintf("%s is embedded, so it cannot be rewritten and its loops are not under control", c.relative(file)))
-	}
-	if c.opts.replay != nil && !slices.ContainsFunc(listed, func(p *gotest.Package) bool { return p.Error != nil }) {
-		for _, name := range slices.Sorted(maps.Keys(c.opts.replay.Loops)) {
-			if _, ok := c.overlay.Loops[name]; !ok {
-				return nil, c.unknownLoop(name, listed)
-			}
-		}
-	}
-	return listed, nil
-}
-
-var loopPosition = lazyregexp.New(`:\d+:\d+$`)
-
-// unknownLoop tells a name that is out of date from one in the wrong form, such
-// as the position that a report prints.
-func (c *command) unknownLoop(name string, listed []*gotest.Package) error {
-	holdsLoop := func(p *gotest.Package) bool { return p.IsUsers() && p.Path() == path.Dir(name) }
-	if loopPosition().MatchString(name) && slices.ContainsFunc(listed, holdsLoop) {
-		return fmt.Errorf("there is no map loop at %s; if the code has changed, run again without -order and -loop", name)
-	}
-	example := "example.com/m/pkg/file.go:4:2"
-	for _, known := range slices.Sorted(maps.Keys(c.overlay.Loops)) {
-		if path.Base(known) == filepath.Base(name) {
-			example = known
-			break
-		}
-	}
-	return fmt.Errorf("-loop: %s names no loop in the tested packages or their imports: want IMPORTPATH/FILE:LINE:COLUMN, such as %s", name, example)
+	return file
 }

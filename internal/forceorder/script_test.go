@@ -1,6 +1,7 @@
 package forceorder_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/goproxytest"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/mod/sumdb/dirhash"
 
@@ -24,7 +26,11 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"withanalyzer": func() { os.Exit(cli.Main(analyzers.Analyzer)) },
 		// Most scripts do without the analyzer, which would have to read the standard library for each.
-		"mapmutcheck": func() { os.Exit(forceorder.Main(context.Background(), os.Args[2:], os.Stdout, os.Stderr, nil)) },
+		"mapmutcheck": func() {
+			subcommand := map[string]func(context.Context, []string, forceorder.Host) int{"test": forceorder.Test, "run": forceorder.Run}[os.Args[1]]
+			host := forceorder.Host{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Targets: cli.Targets}
+			os.Exit(subcommand(context.Background(), os.Args[2:], host))
+		},
 	})
 }
 
@@ -35,12 +41,17 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	goCache, cgo, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	proxy, err := goproxytest.NewServer(filepath.Join("testdata", "mod"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(proxy.Close)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			// The modules are in $WORK itself, so what may change is kept elsewhere.
 			elsewhere := t.TempDir()
-			env.Vars = append(env.Vars, "GOCACHE="+goCache, "GOPROXY=off", "GOTOOLCHAIN=local", "STATE="+elsewhere,
+			env.Vars = append(env.Vars, "GOCACHE="+goCache, "GOPROXY=off", "GOTOOLCHAIN=local", "STATE="+elsewhere, "PROXY="+proxy.URL,
 				"GOPATH="+filepath.Join(elsewhere, "gopath"), "MAPMUTCHECK_CACHE="+filepath.Join(elsewhere, "cache"))
 			return nil
 		},
@@ -50,13 +61,18 @@ func TestScripts(t *testing.T) {
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"test": test, "verdicts": verdicts, "replay": replay},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"test":     func(ts *testscript.TestScript, _ bool, args []string) { execute(ts, "test", args) },
+			"run":      func(ts *testscript.TestScript, _ bool, args []string) { execute(ts, "run", args) },
+			"verdicts": verdicts, "causes": causes, "replay": replay,
+		},
 	})
 }
 
-// test STATUS ARG... runs mapmutcheck test and checks its exit status, and that
+// execute serves test STATUS ARG... and run STATUS ARG.... It runs that subcommand
+// and checks its exit status, and that
 // no file in the work folder, which holds the temporary folder, has changed.
-func test(ts *testscript.TestScript, _ bool, args []string) {
+func execute(ts *testscript.TestScript, subcommand string, args []string) {
 	digest := func() string {
 		hash, err := dirhash.HashDir(ts.Getenv("WORK"), "", dirhash.Hash1)
 		ts.Check(err)
@@ -64,7 +80,7 @@ func test(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	before, status := digest(), 0
 	var exit *exec.ExitError
-	if err := ts.Exec("mapmutcheck", append([]string{"test"}, args[1:]...)...); errors.As(err, &exit) {
+	if err := ts.Exec("mapmutcheck", append([]string{subcommand}, args[1:]...)...); errors.As(err, &exit) {
 		status = exit.ExitCode()
 	} else if err != nil {
 		ts.Fatalf("%v", err)
@@ -99,9 +115,30 @@ func readFailures(ts *testscript.TestScript, file string) []failure {
 func verdicts(ts *testscript.TestScript, _ bool, args []string) {
 	for _, f := range readFailures(ts, args[0]) {
 		fmt.Fprintf(ts.Stdout(), "%s: %s\n", f.Verdict, strconv.Quote(f.Test))
-		for _, loop := range f.Loops {
-			fmt.Fprintf(ts.Stdout(), "\t%s\n", strings.TrimSpace(strings.Split(ts.ReadFile(loop.File), "\n")[loop.Line-1]))
+		printLines(ts, f.Loops)
+	}
+}
+
+// causes JSON is like verdicts for mapmutcheck run, with a line for each output.
+func causes(ts *testscript.TestScript, _ bool, args []string) {
+	var result struct {
+		Causes []struct {
+			Loops       []forceorder.Position
+			Differences []struct{ Output, File string }
 		}
+	}
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &result))
+	for _, cause := range result.Causes {
+		for _, d := range cause.Differences {
+			fmt.Fprintln(ts.Stdout(), filepath.Base(cmp.Or(d.File, d.Output)))
+		}
+		printLines(ts, cause.Loops)
+	}
+}
+
+func printLines(ts *testscript.TestScript, loops []forceorder.Position) {
+	for _, loop := range loops {
+		fmt.Fprintf(ts.Stdout(), "\t%s\n", strings.TrimSpace(strings.Split(ts.ReadFile(loop.File), "\n")[loop.Line-1]))
 	}
 }
 
@@ -109,7 +146,7 @@ func verdicts(ts *testscript.TestScript, _ bool, args []string) {
 func replay(ts *testscript.TestScript, _ bool, args []string) {
 	for _, f := range readFailures(ts, args[0]) {
 		if f.Test == args[1] {
-			test(ts, false, append([]string{"1"}, f.Replay[2:]...))
+			execute(ts, "test", append([]string{"1"}, f.Replay[2:]...))
 			return
 		}
 	}

@@ -9,10 +9,13 @@ import (
 	"time"
 )
 
-// StaticFindings analyses the packages in the given folders, with their tests
-// and under the given build tags. It is called at most once, and only if a loop
-// has been blamed.
-type StaticFindings func(ctx context.Context, dirs []string, tags string) ([]Finding, error)
+// An Analysis is what the static analysis says about some packages, at either level.
+type Analysis struct {
+	Findings []Finding
+	// Patch merges the fixes of the findings with these indexes. It leaves out those
+	// that cannot be made, and returns nil if none is left.
+	Patch func(findings []int) Patch
+}
 
 // A Finding is what the static analysis says about a loop.
 type Finding struct {
@@ -20,51 +23,111 @@ type Finding struct {
 	Message string     `json:"message"`
 	Related []Position `json:"-"`              // a finding at an assertion has its loop here
 	Fix     string     `json:"fix,omitempty"`  // what the fix does
-	Diff    string     `json:"diff,omitempty"` // the fix as a unified diff
+	Sorts   bool       `json:"-"`              // the fix settles on ascending order
+	Diff    string     `json:"diff,omitempty"` // the fix as a unified diff; not set in an [Analysis]
+
+	index   int  // in the analysis
+	atLoop  bool // and not at something that the loop's order reaches
+	fixable bool // even if the fix is not offered
+}
+
+// A Patch is some fixes, ready to be made.
+type Patch interface {
+	Files() []string
+	// Diff returns a unified diff for git apply in dir, which holds the files.
+	Diff(dir string) string
+	// Apply writes all the files or none.
+	Apply() error
+	Undo() error
 }
 
 // staticTimeout keeps a large analysis from holding back what has been proved.
 const staticTimeout = 3 * time.Minute
 
-// addStaticFindings gives each blamed loop the findings that point at it.
-func (c *command) addStaticFindings(ctx context.Context, packages []*packageResult) {
-	var (
-		loops []*blamedLoop
-		dirs  []string
-	)
-	for _, p := range packages {
-		for _, f := range p.Failures {
-			for _, loop := range f.Loops {
-				file := loop.File
-				if !filepath.IsAbs(file) {
-					file = filepath.Join(c.dir, file)
-				}
-				loops, dirs = append(loops, loop), append(dirs, p.dir, filepath.Dir(file))
+// addFindings gives each blamed loop the findings that point at it. It returns nil if
+// there is no analysis.
+func (s *session) addFindings(ctx context.Context, symptoms []symptom) *Analysis {
+	var dirs []string
+	for _, symptom := range symptoms {
+		for _, loop := range symptom.loops {
+			for _, line := range loop.ownLines() {
+				dirs = append(dirs, filepath.Dir(s.absolute(line.File)))
+			}
+			if symptom.dir != "" {
+				dirs = append(dirs, symptom.dir)
 			}
 		}
 	}
-	if len(loops) == 0 || c.static == nil {
-		return
+	if len(dirs) == 0 || s.Analyse == nil {
+		return nil
 	}
-	c.console.progress("looking for static findings on the loops")
+	s.console.progress("looking for static findings on the loops")
 	slices.Sort(dirs)
 	limited, cancel := context.WithTimeout(ctx, staticTimeout)
 	defer cancel()
-	findings, err := c.static(limited, slices.Compact(dirs), c.goCmd.Flags.Value("tags"))
+	analysis, err := s.Analyse(limited, s.dir, slices.Compact(dirs), s.tags)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the analysis was stopped after %v", staticTimeout)
 	}
 	if err != nil && ctx.Err() == nil {
-		c.console.warn("static findings may be missing: " + err.Error())
+		s.console.warn("static findings may be missing: " + err.Error())
 	}
-	for _, loop := range loops {
-		// Lines are compared, since a finding on a range over maps.Keys is at the for.
-		atLoop := func(p Position) bool { return c.relative(p.File) == loop.File && p.Line == loop.Line }
-		for _, f := range findings {
-			if atLoop(f.Position) || slices.ContainsFunc(f.Related, atLoop) {
-				f.File = c.relative(f.File)
-				loop.Findings = append(loop.Findings, f)
+	if analysis != nil {
+		for _, loop := range loopsOf(symptoms) {
+			loop.Findings = s.findingsOn(loop, analysis)
+			if slices.ContainsFunc(loop.Findings, func(f Finding) bool { return f.atLoop && f.Diff != "" }) {
+				loop.Advice = "" // the loop has a remedy other than sorting
 			}
 		}
 	}
+	return analysis
+}
+
+// loopsOf returns each loop once, though several symptoms may share it.
+func loopsOf(symptoms []symptom) []*blamedLoop {
+	var loops []*blamedLoop
+	for _, symptom := range symptoms {
+		for _, loop := range symptom.loops {
+			if !slices.Contains(loops, loop) {
+				loops = append(loops, loop)
+			}
+		}
+	}
+	return loops
+}
+
+func (s *session) findingsOn(loop *blamedLoop, analysis *Analysis) []Finding {
+	// Lines are compared, since a finding on a range over maps.Keys is at the for.
+	atLoop := func(p Position) bool {
+		return slices.ContainsFunc(loop.ownLines(), func(own Position) bool { return s.relative(p.File) == own.File && p.Line == own.Line })
+	}
+	var findings []Finding
+	for i, f := range analysis.Findings {
+		if f.atLoop = atLoop(f.Position); !f.atLoop && !slices.ContainsFunc(f.Related, atLoop) {
+			continue
+		}
+		f.index, f.File = i, s.relative(f.File)
+		patch := analysis.Patch([]int{i})
+		if f.fixable = patch != nil; f.fixable && !(f.Sorts && loop.failsAscending()) {
+			f.Diff = patch.Diff(s.holder(patch))
+		} else {
+			f.Fix = ""
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// holder returns the nearest folder at or above the working one that holds a patch's files.
+func (s *session) holder(patch Patch) string {
+	dir := s.dir
+	for _, file := range patch.Files() {
+		for dir != filepath.Dir(dir) {
+			if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
+				break
+			}
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
 }

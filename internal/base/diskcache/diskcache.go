@@ -8,22 +8,27 @@ import (
 	"honnef.co/go/tools/lintcmd/cache"
 )
 
-// Open returns the cache in MAPMUTCHECK_CACHE, or else in the user's cache
-// folder. It returns nil and no error if the user has turned the cache off.
-func Open() (*cache.DiskCache, error) {
+// Dir returns the folder that MAPMUTCHECK_CACHE names, or else one in the user's
+// cache folder. It returns "" and no error if the user has turned the cache off.
+func Dir() (string, error) {
 	dir := os.Getenv("MAPMUTCHECK_CACHE")
 	switch dir {
 	case "off":
-		return nil, nil
+		return "", nil
 	case "":
 		base, err := os.UserCacheDir()
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		dir = filepath.Join(base, "mapmutcheck")
 	}
-	dir, err := filepath.Abs(dir)
-	if err != nil {
+	return filepath.Abs(dir)
+}
+
+// Open returns the cache in [Dir], or nil if there is none.
+func Open() (*cache.DiskCache, error) {
+	dir, err := Dir()
+	if dir == "" {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

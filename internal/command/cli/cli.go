@@ -77,14 +77,14 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 		case "explain":
 			return exitClean, c.explain(args[1:])
 		case "test":
-			// It prints as it goes. Left alone, SIGPIPE would end it with its tests
-			// still running and its temporary folder in place.
-			ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
-			defer stop()
-			return forceorder.Main(ctx, args[1:], c.stdout, c.stderr, staticFindings), nil
+			return c.forceOrder(ctx, forceorder.Test, args[1:]), nil
+		case "run":
+			if isRunCommand(args[1:]) {
+				return c.forceOrder(ctx, forceorder.Run, args[1:]), nil
+			}
 		case "help":
-			if slices.Equal(args[1:], []string{"test"}) {
-				return c.dispatch(ctx, []string{"test", "-h"})
+			if len(args) == 2 && (args[1] == "test" || args[1] == "run") {
+				return c.dispatch(ctx, []string{args[1], "-h"})
 			}
 			if len(args) > 1 {
 				return exitClean, c.explain(args[1:])

@@ -4,19 +4,53 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/signal"
+	"slices"
+	"syscall"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/patch"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
 )
 
-// staticFindings serves mapmutcheck test. It analyses at the strict level, since
-// a failing test has already supplied the evidence that the default level asks for.
-func staticFindings(ctx context.Context, dirs []string, tags string) ([]forceorder.Finding, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return nil, err
+// isRunCommand tells the arguments of mapmutcheck run from those that follow a folder
+// of that name.
+func isRunCommand(args []string) bool {
+	info, err := os.Stat("run")
+	isFolder := err == nil && info.IsDir()
+	return !isFolder || slices.ContainsFunc(args, func(arg string) bool { return slices.Contains([]string{"--", "-h", "-help", "--help"}, arg) })
+}
+
+// forceOrder runs mapmutcheck test or mapmutcheck run.
+func (c *command) forceOrder(ctx context.Context, subcommand func(context.Context, []string, forceorder.Host) int, args []string) int {
+	// They print as they go. Left alone, SIGPIPE would end them with their children
+	// still running and their temporary folders in place.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
+	defer stop()
+	return subcommand(ctx, args, forceorder.Host{Stdin: os.Stdin, Stdout: c.stdout, Stderr: c.stderr, Targets: Targets, Analyse: analyseStrictly})
+}
+
+// Targets gives the arguments of mapmutcheck test the meaning that they have to the
+// main command.
+func Targets(dir string, args []string) ([]forceorder.Target, []string) {
+	loaded, notes := load.Targets(dir, args)
+	var targets []forceorder.Target
+	for _, target := range loaded {
+		targets = append(targets, forceorder.Target(target))
 	}
+	return targets, notes
+}
+
+// sorting matches what the fixes say of themselves that settle on ascending order.
+var sorting = lazyregexp.New(`(?i)\b(sort|ties\b)`)
+
+// analyseStrictly uses the strict level, since a run has already supplied the evidence
+// that the default level asks for.
+func analyseStrictly(ctx context.Context, dir string, dirs []string, tags string) (*forceorder.Analysis, error) {
 	flags := options{strict: true}.analyzerFlags()
 	result, err := driver.Run(ctx, driver.Config{Dir: dir, Args: dirs, Tags: tags, Tests: true, Flags: flags})
 	if err != nil {
@@ -24,19 +58,52 @@ func staticFindings(ctx context.Context, dirs []string, tags string) ([]forceord
 	}
 
 	report := output.Report{Result: result, Dir: dir}
-	var findings []forceorder.Finding
+	analysis := &forceorder.Analysis{Patch: func(indexes []int) forceorder.Patch {
+		var chosen []unit.Finding
+		for _, i := range indexes {
+			chosen = append(chosen, result.Findings[i])
+		}
+		patches, _ := planFixes(report, chosen...)
+		if len(patches) == 0 {
+			return nil
+		}
+		all := wholePatch{report: report}
+		for _, p := range patches {
+			all.Changes = append(all.Changes, p.Changes...)
+		}
+		return all
+	}}
 	for _, f := range result.Findings {
 		finding := forceorder.Finding{Position: forceorder.Position(f.Start), Message: f.Text()}
 		for _, related := range f.Related {
 			finding.Related = append(finding.Related, forceorder.Position(related.Start))
 		}
-		if patches, _ := planFixes(report, f); len(patches) > 0 {
-			finding.Fix, finding.Diff = f.Fix.Message, unifiedDiff(report, patches)
+		if f.Fix != nil {
+			finding.Fix, finding.Sorts = f.Fix.Message, sorting().MatchString(f.Fix.Message)
 		}
-		findings = append(findings, finding)
+		analysis.Findings = append(analysis.Findings, finding)
 	}
 	if len(result.Failures) > 0 {
 		err = errors.New(report.Failure(result.Failures[0]))
 	}
-	return findings, err
+	return analysis, err
+}
+
+// A wholePatch is the patches of several folders as one.
+type wholePatch struct {
+	patch.Patch
+	report output.Report
+}
+
+func (p wholePatch) Files() []string {
+	var files []string
+	for _, change := range p.Changes {
+		files = append(files, change.File)
+	}
+	return files
+}
+
+func (p wholePatch) Diff(dir string) string {
+	p.report.Dir = dir
+	return unifiedDiff(p.report, []patch.Patch{p.Patch})
 }

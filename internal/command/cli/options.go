@@ -15,6 +15,7 @@ Usage:
   mapmutcheck [flags] [packages, folders or files]    analyse (default ./...)
   mapmutcheck explain [check]    list the checks, or describe one with examples
   mapmutcheck test [packages]    run tests with map order forced (see test -h)
+  mapmutcheck run -- command     run a command with map order forced (see run -h)
 
 Flags:
   -strict               report every loop whose order can reach a result

@@ -1,12 +1,12 @@
-// Package blame runs one package's tests under several map orders, and for each
-// test that fails, decides whether map order is the reason and which loops.
+// Package blame runs one package's tests, or any command, under several map orders.
+// It decides whether map order is why a test fails or an outcome differs, and which
+// loops.
 package blame
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -33,7 +33,8 @@ type Failure struct {
 	Test    string // "" if the binary failed outside any test
 	Verdict Verdict
 	Output  string
-	Cause   *Cause // only if OrderDependent
+	Cause   *Cause        // only if OrderDependent
+	Flags   *gotest.Flags // select the tests that show the cause
 }
 
 // A Result is what became of one package's tests.
@@ -46,15 +47,11 @@ type Result struct {
 
 // A Suite is one package's tests.
 type Suite struct {
-	Binary  *gotest.Binary
-	Flags   *gotest.Flags
-	TempDir string
+	Control
+	Binary *gotest.Binary
+	Flags  *gotest.Flags
 	// Plain builds the tests with no loop under control.
 	Plain func() (*gotest.Binary, error)
-	// Progress is told what is being done.
-	Progress func(doing string)
-
-	unrepeatable map[string]bool
 }
 
 // Orders returns the first n orders to try.
@@ -68,7 +65,6 @@ func Orders(n int, seed uint64) []ordered.Order {
 
 // Judge runs the tests under each order and explains the failures.
 func (s *Suite) Judge(ctx context.Context, orders []ordered.Order) (*Result, error) {
-	s.unrepeatable = make(map[string]bool)
 	var rounds rounds
 	for i, order := range orders {
 		s.Progress(fmt.Sprintf("order %d of %d, %v", i+1, len(orders), order))
@@ -126,7 +122,7 @@ func (s *Suite) Judge(ctx context.Context, orders []ordered.Order) (*Result, err
 			result.Failures = append(result.Failures, *failure)
 		}
 	}
-	result.Unrepeatable = slices.Sorted(maps.Keys(s.unrepeatable))
+	result.Unrepeatable = s.unrepeatableLoops(slices.ContainsFunc(result.Failures, func(f Failure) bool { return f.Verdict == Unexplained }))
 	return result, nil
 }
 
@@ -187,10 +183,11 @@ func (s *Suite) explain(ctx context.Context, test string, rounds rounds, quiet b
 		binary, status = binary.Quiet(), quietStatusOf
 	}
 	search := search{
-		scopes:  s.scopes(test, rounds),
-		passing: rounds.ordersWith(test, gotest.Passed)[0],
-		failing: rounds.ordersWith(test, gotest.Failed),
-		hangs:   slices.ContainsFunc(rounds, func(r *round) bool { return r.hung[gotest.TopLevel(test)] }),
+		scopes:       s.scopes(test, rounds),
+		inDependency: s.InDependency,
+		passing:      rounds.ordersWith(test, gotest.Passed)[0],
+		failing:      rounds.ordersWith(test, gotest.Failed),
+		hangs:        slices.ContainsFunc(rounds, func(r *round) bool { return r.hung[gotest.TopLevel(test)] }),
 		observe: func(flags *gotest.Flags, plan ordered.Plan, traced bool) (observation, error) {
 			run, visits, err := s.run(ctx, binary, flags, plan, traced)
 			if err != nil {
@@ -199,12 +196,13 @@ func (s *Suite) explain(ctx context.Context, test string, rounds rounds, quiet b
 			return observation{status(run, test), run.Output(test), run.Elapsed, visits}, nil
 		},
 	}
-	cause, err := search.find()
+	failure, err := search.find()
 	if err != nil {
 		return nil, err
 	}
-	if cause != nil {
-		return &Failure{Test: test, Verdict: OrderDependent, Output: cause.output, Cause: cause}, nil
+	if failure != nil {
+		failure.Test = test
+		return failure, nil
 	}
 	if flags := rounds.onlyApart(test); flags != nil {
 		o, err := search.observe(flags, ordered.Plan{Order: search.passing}, false)
@@ -232,7 +230,7 @@ func (s *Suite) scopes(test string, rounds rounds) []*gotest.Flags {
 
 // quietStatusOf is [statusOf] for a run without -v, which names no test that passes.
 func quietStatusOf(run *gotest.Run, test string) gotest.Status {
-	if run.Status(test) == gotest.NotRun && run.Finished {
+	if run.Status(test) == gotest.NotRun && (run.OK || run.Finished) {
 		return gotest.Passed
 	}
 	return statusOf(run, test)

@@ -1,13 +1,9 @@
 package blame
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
@@ -21,33 +17,11 @@ func (s *Suite) Replay(ctx context.Context, plan ordered.Plan) (*gotest.Run, err
 }
 
 // run starts one process. If traced, it also returns what the loops did.
-func (s *Suite) run(ctx context.Context, binary *gotest.Binary, flags *gotest.Flags, plan ordered.Plan, traced bool) (*gotest.Run, []ordered.Visit, error) {
-	if traced {
-		plan.Trace = filepath.Join(s.TempDir, "trace")
-		if err := os.WriteFile(plan.Trace, nil, 0o666); err != nil {
-			return nil, nil, err
-		}
-	}
-	encoded, err := json.Marshal(plan)
-	if err != nil {
-		return nil, nil, err
-	}
-	run, err := binary.Run(ctx, flags, ordered.PlanEnv+"="+string(encoded))
-	if err != nil || !traced {
-		return run, nil, err
-	}
-	trace, err := os.ReadFile(plan.Trace)
-	var visits []ordered.Visit
-	for line := range bytes.Lines(trace) {
-		var visit ordered.Visit
-		if json.Unmarshal(line, &visit) != nil {
-			continue // the process died while writing it
-		}
-		visits = append(visits, visit)
-		if visit.Unrepeatable {
-			s.unrepeatable[visit.Loop] = true
-		}
-	}
+func (s *Suite) run(ctx context.Context, binary *gotest.Binary, flags *gotest.Flags, plan ordered.Plan, traced bool) (run *gotest.Run, visits []ordered.Visit, err error) {
+	visits, err = s.under(plan, traced, func(env string) (err error) {
+		run, err = binary.Run(ctx, flags, env)
+		return err
+	})
 	return run, visits, err
 }
 

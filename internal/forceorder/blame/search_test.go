@@ -18,11 +18,12 @@ func blames(t *testing.T, fails func(ordered.Plan) bool) bool {
 	t.Helper()
 	orders := Orders(10, 1)
 	s := search{
-		scopes:  slices.Repeat([]*gotest.Flags{{}}, maxScopes),
-		passing: orders[0],
-		failing: orders[1:],
+		scopes:       slices.Repeat([]*gotest.Flags{{}}, maxScopes),
+		passing:      orders[0],
+		failing:      orders[1:],
+		inDependency: func(string) bool { return false },
 		observe: func(_ *gotest.Flags, plan ordered.Plan, _ bool) (observation, error) {
-			o := observation{status: gotest.Passed, visits: []ordered.Visit{{Loop: "loop"}}}
+			o := observation{status: gotest.Passed, visits: []ordered.Visit{{Loop: "loop", Len: 2}}}
 			if fails(plan) {
 				o.status = gotest.Failed
 			}
@@ -115,10 +116,11 @@ func TestSlownessIsNotAHang(t *testing.T) {
 	for takes, want := range map[time.Duration]bool{5 * time.Second: false, time.Hour: true} {
 		orders := Orders(2, 1)
 		s := search{
-			scopes:  []*gotest.Flags{{}},
-			passing: orders[0],
-			failing: orders[1:],
-			hangs:   true,
+			scopes:       []*gotest.Flags{{}},
+			passing:      orders[0],
+			failing:      orders[1:],
+			inDependency: func(string) bool { return false },
+			hangs:        true,
 			observe: func(flags *gotest.Flags, plan ordered.Plan, _ bool) (observation, error) {
 				o := observation{status: gotest.Passed, visits: []ordered.Visit{{Loop: "loop", Len: 2}}}
 				if (plan.Order != orders[0] || len(plan.Loops) > 0) && takes > flags.Timeout() {

@@ -155,7 +155,7 @@ func (f *Flags) withDefaults(value string) (*Flags, error) {
 		if on, err := strconv.ParseBool(value); spec.role == unsupported && spec.boolean && err == nil && !on {
 			continue
 		}
-		if spec.role == forBinary || spec.role == unsupported || slices.Contains([]string{"ldflags", "p", "tags"}, name) {
+		if spec.role == forBinary || spec.role == unsupported || slices.Contains([]string{"ldflags", "modfile", "p", "tags"}, name) {
 			if _, _, err := merged.Take([]string{arg}); err != nil {
 				return nil, fmt.Errorf("in GOFLAGS: %w", err)
 			}

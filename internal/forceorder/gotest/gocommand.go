@@ -11,49 +11,68 @@ import (
 	"go/version"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
-	"regexp"
+	"reflect"
 	"strconv"
 	"strings"
 	"time"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
-// A Go is the go command, as it is set up in the working folder.
+// A Go is the go command, as it is set up in one folder.
 type Go struct {
-	Flags         *Flags // the user's, over those in GOFLAGS
-	Arch, Version string
+	Flags *Flags // the user's, over those in GOFLAGS
+	Env
+	Modules   []string          // the folders of the main modules
+	Workspace *modfile.WorkFile // nil outside a workspace
 
-	root, exeSuffix string
+	dir, gowork string
 }
 
-// Open reads the go command's settings.
-func Open(ctx context.Context, flags *Flags) (*Go, error) {
-	out, err := goCommand(ctx, "env", "-json", "GOARCH", "GOEXE", "GOFLAGS", "GOROOT", "GOVERSION")
+// Env is the part of the go command's settings that matters here.
+type Env struct {
+	CGO_ENABLED, GOARCH, GOCACHE, GOEXE, GOFLAGS, GOMOD, GOMODCACHE, GOOS, GOROOT, GOVERSION, GOWORK string
+}
+
+// Open reads the go command's settings in dir, with GOWORK set unless it is "".
+func Open(ctx context.Context, dir, gowork string, flags *Flags) (*Go, error) {
+	g := &Go{dir: dir, gowork: gowork}
+	args := []string{"env", "-json"}
+	for field := range reflect.TypeFor[Env]().Fields() {
+		args = append(args, field.Name)
+	}
+	out, err := g.command(ctx, args...)
 	if err != nil {
 		return nil, err
 	}
-	var env struct{ GOARCH, GOEXE, GOFLAGS, GOROOT, GOVERSION string }
-	if err := json.Unmarshal(out, &env); err != nil {
+	if err := json.Unmarshal(out, &g.Env); err != nil {
 		return nil, fmt.Errorf("cannot read the output of go env: %w", err)
 	}
-	if version.IsValid(env.GOVERSION) && version.Compare(env.GOVERSION, "go1.21") < 0 {
-		return nil, fmt.Errorf("the go command is %s, and must be go1.21 or later", env.GOVERSION)
+	if version.IsValid(g.GOVERSION) && version.Compare(g.GOVERSION, "go1.21") < 0 {
+		return nil, fmt.Errorf("the go command is %s, and must be go1.21 or later", g.GOVERSION)
 	}
-	if err := toolchain.Check(env.GOVERSION); err != nil {
+	if err := toolchain.Check(g.GOVERSION); err != nil {
 		return nil, err
 	}
-	if flags, err = flags.withDefaults(env.GOFLAGS); err != nil {
+	if g.Flags, err = flags.withDefaults(g.GOFLAGS); err != nil {
 		return nil, err
 	}
-	return &Go{Flags: flags, Arch: env.GOARCH, Version: env.GOVERSION, root: env.GOROOT, exeSuffix: env.GOEXE}, nil
+	if file := g.Flags.Value("modfile"); file != "" {
+		g.Flags = g.Flags.With("modfile", resolve(dir, file))
+	}
+	return g, g.findModules()
 }
 
-func goCommand(ctx context.Context, args ...string) ([]byte, error) {
+func (g *Go) command(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = g.dir
+	if g.gowork != "" {
+		cmd.Env = append(cmd.Environ(), "GOWORK="+g.gowork)
+	}
 	cmd.Stderr = &stderr
 	// An interrupt lets the go command stop its compilers.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -68,78 +87,31 @@ func goCommand(ctx context.Context, args ...string) ([]byte, error) {
 	return out, nil
 }
 
-// A Package is a package as go list describes it. One that is compiled anew for
-// a test has an ImportPath like "p [p.test]".
-type Package struct {
-	ImportPath, Name, Dir, ForTest string
-	Export                         string // the file that holds its types, if it was compiled
-	Imports                        []string
-	DepOnly                        bool
-	Module                         *Module
-	ImportMap                      map[string]string
-
-	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles []string
-	EmbedFiles, TestEmbedFiles, XTestEmbedFiles  []string
-
-	Error      *PackageError
-	DepsErrors []*PackageError
-}
-
-// A Module is a module as go list describes it.
-type Module struct {
-	Path, Version, Dir, GoVersion string
-	Main                          bool
-	Replace                       *Module
-}
-
-// A PackageError says why a package could not be loaded or compiled.
-type PackageError struct{ Pos, Err string }
-
-func (e *PackageError) Error() string {
-	if e.Pos != "" {
-		return e.Pos + ": " + strings.TrimSpace(e.Err)
-	}
-	return strings.TrimSpace(e.Err)
-}
-
-// Path returns the import path without the name of a test.
-func (p *Package) Path() string {
-	importPath, _, _ := strings.Cut(p.ImportPath, " ")
-	return importPath
-}
-
-// IsTestMain reports whether the go command generated p to run some tests.
-func (p *Package) IsTestMain() bool {
-	return p.Name == "main" && p.ForTest == "" && strings.HasSuffix(p.ImportPath, ".test") &&
-		(len(p.GoFiles) == 0 || filepath.IsAbs(p.GoFiles[0]) || p.GoFiles[0] == "_testmain.go")
-}
-
-// IsRoot reports whether the user's patterns name p.
-func (p *Package) IsRoot() bool { return !p.DepOnly && p.ForTest == "" && !p.IsTestMain() }
-
-// HasTests reports whether p has test files.
-func (p *Package) HasTests() bool { return len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 }
-
-// IsUsers reports whether p is in the main module, the workspace, or a module
-// that is replaced by a folder and not vendored.
-func (p *Package) IsUsers() bool {
-	m := p.Module
-	return m != nil && m.Dir != "" && (m.Main || m.Replace != nil && m.Replace.Version == "")
-}
-
 // noPGO keeps a default.pgo file from having every import compiled again.
 const noPGO = "-pgo=off"
 
-// List returns the packages that patterns name, their tests, and all that those
-// import. If export is set it compiles them, so that their types can be read.
-func (g *Go) List(ctx context.Context, patterns []string, export bool) ([]*Package, error) {
+// A Query says which packages to list, besides all that they import.
+type Query struct {
+	Patterns []string
+	Tests    bool // with their tests
+}
+
+// List returns the packages of a query. If export is set it compiles them, so that
+// their types can be read.
+func (g *Go) List(ctx context.Context, q Query, export bool) ([]*Package, error) {
+	var fields []string
+	for field := range reflect.TypeFor[Package]().Fields() {
+		fields = append(fields, field.Name)
+	}
+	if len(q.Patterns) == 0 {
+		return nil, nil
+	}
 	args := []string{
-		"list", noPGO, "-e", "-deps", "-test", "-export=" + strconv.FormatBool(export),
-		"-json=ImportPath,Name,Dir,ForTest,Export,Imports,DepOnly,Module,ImportMap,GoFiles,CgoFiles," +
-			"TestGoFiles,XTestGoFiles,EmbedFiles,TestEmbedFiles,XTestEmbedFiles,Error,DepsErrors",
+		"list", noPGO, "-e", "-deps", "-test=" + strconv.FormatBool(q.Tests), "-export=" + strconv.FormatBool(export),
+		"-json=" + strings.Join(fields, ","),
 	}
 	args = append(append(args, g.Flags.args(forBuild, "-")...), "--")
-	out, err := goCommand(ctx, append(args, patterns...)...)
+	out, err := g.command(ctx, append(args, q.Patterns...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -154,19 +126,12 @@ func (g *Go) List(ctx context.Context, patterns []string, export bool) ([]*Packa
 	return packages, nil
 }
 
-var majorVersion = regexp.MustCompile(`/v([2-9]|[1-9][0-9]+)$`)
-
-// BinaryName returns the name that the go command gives to p's test binary.
-func (p *Package) BinaryName() string {
-	return path.Base(majorVersion.ReplaceAllString(p.ImportPath, "")) + ".test"
-}
-
-// Build compiles the tests of packages into dir, reading files through an overlay
+// Build compiles the tests of packages into dir, with the flags of an overlay
 // if there is one. No two packages may have the same BinaryName. A package that
 // does not build has a nil binary, and the error says why.
-func (g *Go) Build(ctx context.Context, packages []*Package, overlay, dir string) ([]*Binary, error) {
+func (g *Go) Build(ctx context.Context, packages []*Package, overlay []string, dir string) ([]*Binary, error) {
 	// go vet cannot enter a folder that exists only in the overlay.
-	args := []string{"test", "-c", noPGO, "-vet=off", "-o", dir + string(filepath.Separator), "-overlay=" + overlay}
+	args := []string{"test", "-c", noPGO, "-vet=off", "-o", dir + string(filepath.Separator)}
 	// go test links without debug information, in half the time, but not with -c.
 	args = append(args, "-ldflags=-s -w")
 	for _, arg := range g.Flags.args(forBuild, "-") {
@@ -175,16 +140,17 @@ func (g *Go) Build(ctx context.Context, packages []*Package, overlay, dir string
 		}
 		args = append(args, arg)
 	}
+	args = append(args, overlay...)
 	for _, p := range packages {
 		args = append(args, p.ImportPath)
 	}
-	_, err := goCommand(ctx, args...)
+	_, err := g.command(ctx, args...)
 
 	binaries := make([]*Binary, len(packages))
 	for i, p := range packages {
-		file := filepath.Join(dir, p.BinaryName()+g.exeSuffix)
+		file := filepath.Join(dir, p.BinaryName()+g.GOEXE)
 		if _, statErr := os.Stat(file); statErr == nil {
-			binaries[i] = &Binary{File: file, dir: p.Dir, goroot: g.root, escapes: toolchain.AtLeast(g.Version, "go1.27")}
+			binaries[i] = &Binary{File: file, dir: p.Dir, goroot: g.GOROOT, escapes: toolchain.AtLeast(g.GOVERSION, "go1.27")}
 		} else if err == nil {
 			err = fmt.Errorf("go test -c left no binary: %w", statErr)
 		}

@@ -72,3 +72,12 @@ func TestMarkersOfGo127(t *testing.T) {
 		t.Errorf("got status %v and output %q, want a failure and %q", run.Status("TestA"), got, want)
 	}
 }
+
+func TestQuietRun(t *testing.T) {
+	p := newParser()
+	p.quiet = true
+	fmt.Fprint(p, "no newline--- FAIL: TestA (0.00s)\npanic: test timed out after 1s\n\trunning tests:\n\t\tTestB (1s)\n")
+	if run := p.finish(); run.Status("TestA") != Failed || run.Status("TestB") != Interrupted || !run.TimedOut {
+		t.Errorf("got %v for TestA and %v for TestB", run.Status("TestA"), run.Status("TestB"))
+	}
+}

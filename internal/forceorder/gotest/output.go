@@ -174,6 +174,10 @@ func (p *parser) finish() *Run {
 
 func (p *parser) line(line string) {
 	line, marked := strings.CutPrefix(line, string(rune(marker)))
+	if i := strings.Index(line, "--- FAIL: "); p.quiet && i > 0 && strings.TrimSpace(line[:i]) != "" {
+		p.line(line[:i]) // an earlier test's last words, with no marker to end them
+		line = line[i:]
+	}
 	if marked || p.quiet {
 		if printer := p.current; p.framing(strings.TrimSpace(line)) {
 			p.disownCrash(printer)

@@ -73,6 +73,11 @@ func goFiles(p *gotest.Package) []string {
 	return files
 }
 
+// unitKey returns a hash of all that a unit's rewritten files depend on.
+func (g *graph) unitKey(u *unit) cache.ActionID {
+	return sha256.Sum256(fmt.Appendf(nil, "%x %s", g.key(u.ImportPath), u.orderedPath))
+}
+
 // key returns a hash of all that a package's types depend on.
 func (g *graph) key(importPath string) cache.ActionID {
 	key, done := g.keys[importPath]
@@ -102,7 +107,7 @@ func (g *graph) key(importPath string) cache.ActionID {
 func (g *graph) hashContent(hash io.Writer, p *gotest.Package, file string) {
 	if text, ok := g.texts[file]; ok {
 		fmt.Fprintf(hash, "%x\n", sha256.Sum256(text))
-	} else if vendored := p.Module != nil && p.Module.Dir == ""; vendored {
+	} else if p.IsVendored() {
 		if info, err := os.Stat(file); err == nil {
 			fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
 		}

@@ -76,12 +76,18 @@ func (r *rewriter) olderThan(v string) bool {
 }
 
 // rewrite returns the file with its map loops under control, or nil if it has none.
+// The file that holds func main imports package ordered in any case, so that every
+// program shows that it is under control.
 func (r *rewriter) rewrite(orderedPath string) []byte {
 	r.visit(r.syntax)
+	name := orderedName
 	if len(r.edits) == 0 {
-		return nil
+		if !DeclaresMain(r.syntax) {
+			return nil
+		}
+		name = "_"
 	}
-	imports := fmt.Sprintf("; import %s %q", orderedName, orderedPath)
+	imports := fmt.Sprintf("; import %s %q", name, orderedPath)
 	if r.needsIter {
 		imports += fmt.Sprintf("; import %s %q", iterName, "iter")
 	}
@@ -90,9 +96,8 @@ func (r *rewriter) rewrite(orderedPath string) []byte {
 	var out bytes.Buffer
 	// Calling generic functions takes Go 1.18, and 1.21 is the only version that a
 	// file can ask for without changing what its loop variables mean.
-	if r.olderThan("go1.21") {
-		out.WriteString("//go:build go1.21\n\n//line :1:1\n")
-		r.dropBuildLine()
+	if name != "_" && r.olderThan("go1.21") {
+		fmt.Fprintf(&out, "//go:build %v\n\n//line :1:1\n", r.takeConstraints(&constraint.TagExpr{Tag: "go1.21"}))
 	}
 	slices.SortStableFunc(r.edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
@@ -136,14 +141,30 @@ func (r *rewriter) visit(root ast.Node) {
 	})
 }
 
-// dropBuildLine disarms the file's own build line, as there can be only one. The
-// go command has found it satisfied already.
-func (r *rewriter) dropBuildLine() {
+// takeConstraints disarms the file's own build line, as there can be only one, and
+// returns the file's constraints together with another.
+func (r *rewriter) takeConstraints(also constraint.Expr) constraint.Expr {
+	all := also
 	for _, group := range r.syntax.Comments {
 		for _, c := range group.List {
-			if c.Pos() < r.syntax.Package && constraint.IsGoBuild(c.Text) {
+			expr, err := constraint.Parse(c.Text)
+			switch {
+			case err != nil || c.Pos() > r.syntax.Package:
+			case constraint.IsGoBuild(c.Text): // which overrides any +build lines
 				r.replace(c.Pos(), c.Pos()+token.Pos(len("//go:build")), "//")
+				return &constraint.AndExpr{X: also, Y: expr}
+			case group != r.syntax.Doc: // the older form counts only before a blank line
+				all = &constraint.AndExpr{X: all, Y: expr}
 			}
 		}
 	}
+	return all
+}
+
+// DeclaresMain reports whether a file holds the function that starts a program.
+func DeclaresMain(file *ast.File) bool {
+	return file.Name.Name == "main" && slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		fn, ok := decl.(*ast.FuncDecl)
+		return ok && fn.Recv == nil && fn.Name.Name == "main"
+	})
 }

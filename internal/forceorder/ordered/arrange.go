@@ -43,7 +43,7 @@ type arrangement struct {
 // arrange orders a snapshot as the plan asks for the named loop.
 func arrange(loop string, e entries) arrangement {
 	a := ascending(e)
-	order := current.orderOf(loop, a.keySet)
+	order := current.orderOf(Visit{Loop: loop, Caller: current.callerOf(loop), KeySet: a.keySet})
 	switch order.Kind {
 	case unforced:
 		slices.SortFunc(a.ranks, func(a, b rank) int { return a.index - b.index })

@@ -11,7 +11,8 @@ import (
 	"strings"
 )
 
-// PlanEnv names the environment variable that holds a [Plan] as JSON.
+// PlanEnv names the environment variable that names a file with a [Plan] as JSON.
+// So the environment is the same under every plan, and a plan can be of any size.
 const PlanEnv = "MAPMUTCHECK_ORDER"
 
 // A Kind is a way to order keys.
@@ -71,12 +72,16 @@ func (o *Order) UnmarshalText(text []byte) error {
 type Plan struct {
 	Order Order
 	// Loops holds the exceptions. A key is the name of a loop, or the result of
-	// [Visit.Target] to single out the loop's runs over one set of keys.
+	// [Visit.Call] or [Visit.Target] to single out some of the loop's runs.
 	Loops map[string]Order `json:",omitempty"`
+	// ByCaller names the loops whose runs are told apart by the user's line that
+	// reaches them, and Own the folders, with forward slashes, of the user's code.
+	ByCaller, Own []string `json:",omitempty"`
 	// Trace names a file to append each distinct [Visit] to. Tracing takes a
 	// lock, which can hide a race from the race detector.
 	Trace string `json:",omitempty"`
-	// Brief limits the trace to which loops ran, and which met unrepeatable keys.
+	// Brief limits the trace to which loops ran, which had an order to choose, and
+	// which met unrepeatable keys.
 	Brief bool `json:",omitempty"`
 }
 
@@ -87,21 +92,21 @@ var current = planFromEnv()
 // an environment of its own. Fixing an order there would hide its flaws.
 func planFromEnv() Plan {
 	var p Plan
-	if err := json.Unmarshal([]byte(os.Getenv(PlanEnv)), &p); err != nil {
+	if data, err := os.ReadFile(os.Getenv(PlanEnv)); err != nil || json.Unmarshal(data, &p) != nil {
 		return Plan{Order: Order{Kind: unforced}}
 	}
+	p.record(Visit{}) // shows that a program under control has run, even one without loops
 	return p
 }
 
-func (p *Plan) orderOf(loop string, keySet uint64) Order {
+func (p *Plan) orderOf(v Visit) Order {
 	if len(p.Loops) == 0 {
 		return p.Order
 	}
-	if order, ok := p.Loops[loop]; ok {
-		return order
-	}
-	if order, ok := p.Loops[Visit{Loop: loop, KeySet: keySet}.Target()]; ok {
-		return order
+	for _, key := range []string{v.Loop, v.Call(), v.Target()} {
+		if order, ok := p.Loops[key]; ok {
+			return order
+		}
 	}
 	return p.Order
 }

@@ -19,6 +19,7 @@ const (
 // A Visit records the order chosen for one run of a loop.
 type Visit struct {
 	Loop         string
+	Caller       string   `json:",omitempty"` // FILE:LINE, if the loop is in [Plan.ByCaller]
 	KeySet       uint64   // a hash of the keys, whatever their order
 	Keys         []string // the first few, in order
 	Len          int
@@ -26,12 +27,18 @@ type Visit struct {
 	Unrepeatable bool // some keys differ only in an address
 }
 
-// Target returns the key of [Plan.Loops] for the loop's runs over these keys.
-func (v Visit) Target() string { return v.Loop + "#" + strconv.FormatUint(v.KeySet, 16) }
+// Call returns the key of [Plan.Loops] for the loop's runs from this caller.
+func (v Visit) Call() string { return v.Loop + "@" + v.Caller }
+
+// Target returns the key of [Plan.Loops] for those of them that are over these keys.
+func (v Visit) Target() string { return v.Call() + "#" + strconv.FormatUint(v.KeySet, 16) }
+
+// HadChoice reports whether another order could have made a difference.
+func (v Visit) HadChoice() bool { return v.Len > 1 || v.Added }
 
 var traced struct {
 	sync.Mutex
-	orders map[string]map[uint64][]uint64 // hashes, by loop and key set
+	orders map[string]map[uint64][]uint64 // hashes, by [Visit.Call] and key set
 }
 
 // trace records a visit unless the same one has been recorded. Each is written at
@@ -40,10 +47,13 @@ func trace(loop string, e entries, a arrangement, keySet uint64, added bool) {
 	if current.Trace == "" || e.len == 0 {
 		return
 	}
+	visit := Visit{Loop: loop, Caller: current.callerOf(loop), KeySet: keySet, Len: e.len, Added: added, Unrepeatable: a.unrepeatable}
 	var order uint64
 	if current.Brief {
-		// All of a loop's visits count as the same, but for this one difference.
+		// All of a loop's visits count as the same, but for these differences.
 		if keySet = 0; a.unrepeatable {
+			keySet = 2
+		} else if visit.HadChoice() {
 			keySet = 1
 		}
 	} else {
@@ -57,23 +67,30 @@ func trace(loop string, e entries, a arrangement, keySet uint64, added bool) {
 	if traced.orders == nil {
 		traced.orders = make(map[string]map[uint64][]uint64)
 	}
-	if traced.orders[loop] == nil {
-		traced.orders[loop] = make(map[uint64][]uint64)
+	call := visit.Call()
+	if traced.orders[call] == nil {
+		traced.orders[call] = make(map[uint64][]uint64)
 	}
-	keySets := traced.orders[loop]
+	keySets := traced.orders[call]
 	seen := keySets[keySet]
 	if slices.Contains(seen, order) || len(seen) == maxVisitsPerKeySet || seen == nil && len(keySets) == maxKeySetsPerLoop {
 		return
 	}
 	keySets[keySet] = append(seen, order)
 
-	visit := Visit{Loop: loop, KeySet: keySet, Len: e.len, Added: added, Unrepeatable: a.unrepeatable}
 	for _, r := range a.ranks[:min(e.len, maxKeysPerVisit)] {
 		visit.Keys = append(visit.Keys, describe(e.key(r.index)))
 	}
-	// A visit that cannot be written is dropped: tests may use up their file
-	// descriptors or drop privileges, and must not fail on our account.
-	if file, err := os.OpenFile(current.Trace, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+	current.record(visit)
+}
+
+// record drops a visit that cannot be written: tests may use up their file
+// descriptors or drop privileges, and must not fail on our account.
+func (p *Plan) record(visit Visit) {
+	if p.Trace == "" {
+		return
+	}
+	if file, err := os.OpenFile(p.Trace, os.O_WRONLY|os.O_APPEND, 0); err == nil {
 		_ = json.NewEncoder(file).Encode(visit)
 		_ = file.Close()
 	}

@@ -5,9 +5,9 @@ import (
 	"testing"
 )
 
-func TestParseOptions(t *testing.T) {
+func TestParseTestOptions(t *testing.T) {
 	for _, test := range []struct{ args, want string }{
-		{"./a -race -run X --json ./b", "./a ./b -- -race -run=X"},
+		{"-fix ./a -race -run X --json ./b", "./a ./b -- -race -run=X"},
 		{"-runs 3 -seed=4 -- -test.short -v -vet off", " -- -short"},
 		{"-- -update -tags=a,b -golden dir", " -- -tags=a,b -args -update -golden dir"},
 		{"-- -args -run X", " -- -args -run X"},
@@ -29,14 +29,14 @@ func TestParseOptions(t *testing.T) {
 		{"-order random", `error: invalid value "random" for flag -order: unknown order`},
 		{"-order ascending -loop f.go:1:1", `error: invalid value "f.go:1:1" for flag -loop: want LOOP=ORDER`},
 		{"-loop f.go:1:1=ascending", "error: -loop needs -order"},
-		{"options.go", "error: options.go: name a package, not a file"},
+		{"-fix -order ascending", "error: -fix does not go with -order"},
 	} {
-		opts, err := parseOptions(strings.Fields(test.args))
+		opts, err := parseTestOptions(strings.Fields(test.args))
 		if err != nil {
 			if got := "error: " + err.Error(); !strings.HasPrefix(got, test.want) {
 				t.Errorf("%s: got %q, want %q", test.args, got, test.want)
 			}
-		} else if got := strings.Join(opts.patterns, " ") + " -- " + strings.Join(opts.flags.Args(), " "); got != test.want {
+		} else if got := strings.Join(opts.args, " ") + " -- " + strings.Join(opts.flags.Args(), " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.args, got, test.want)
 		}
 	}

@@ -22,19 +22,19 @@ const maxBatch = 16
 
 // testAll builds and tests the packages that the user named. Like go test, it runs
 // several packages at once, but never two processes of one package.
-func (c *command) testAll(ctx context.Context, listed []*gotest.Package) ([]*packageResult, error) {
+func (m *testedModule) testAll(ctx context.Context) ([]*packageResult, error) {
 	var (
 		results []*packageResult
 		waiting []*gotest.Package
 	)
 	byPath := make(map[string]*packageResult)
-	for _, p := range listed {
+	for _, p := range m.listed {
 		if !p.IsRoot() {
 			continue
 		}
 		r := &packageResult{Package: p.ImportPath, dir: p.Dir}
 		results, byPath[p.ImportPath] = append(results, r), r
-		switch err := whyUntestable(p, listed); {
+		switch err := whyUntestable(p, m.listed); {
 		case err != nil:
 			r.Status, r.Error = statusError, err.Error()
 		case !p.HasTests():
@@ -43,26 +43,25 @@ func (c *command) testAll(ctx context.Context, listed []*gotest.Package) ([]*pac
 			waiting = append(waiting, p)
 			continue
 		}
-		c.printPackage(r)
+		m.tester.printPackage(r)
 	}
-	slices.SortFunc(results, func(a, b *packageResult) int { return strings.Compare(a.Package, b.Package) })
 	slices.SortFunc(waiting, func(a, b *gotest.Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
 
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))
-	if n, err := strconv.Atoi(c.goCmd.Flags.Value("p")); err == nil {
+	if n, err := strconv.Atoi(m.goCmd.Flags.Value("p")); err == nil {
 		running.SetLimit(n)
 	}
 	for len(waiting) > 0 && ctx.Err() == nil {
 		var batch []*gotest.Package
 		batch, waiting = nextBatch(waiting)
-		c.console.progress("building the tests of " + batch[0].ImportPath)
-		binaries, buildErr := c.build(ctx, batch, c.overlay.File)
+		m.console.progress("building the tests of " + batch[0].ImportPath)
+		binaries, buildErr := m.build(ctx, batch)
 		for i, p := range batch {
 			running.Go(func() error {
 				r, err := byPath[p.ImportPath], buildErr
 				if binaries[i] != nil {
-					err = c.test(ctx, p, binaries[i], r)
+					err = m.test(ctx, p, binaries[i], r)
 				}
 				if ctx.Err() != nil {
 					return ctx.Err()
@@ -70,7 +69,7 @@ func (c *command) testAll(ctx context.Context, listed []*gotest.Package) ([]*pac
 				if err != nil {
 					r.Status, r.Error = statusError, err.Error()
 				}
-				c.printPackage(r)
+				m.tester.printPackage(r)
 				return nil
 			})
 		}
@@ -119,45 +118,44 @@ func nextBatch(waiting []*gotest.Package) (batch, rest []*gotest.Package) {
 }
 
 // build returns a binary for each package, or nil and the reason.
-func (c *command) build(ctx context.Context, packages []*gotest.Package, overlay string) ([]*gotest.Binary, error) {
-	dir, err := os.MkdirTemp(c.tempDir, "bin")
+func (m *testedModule) build(ctx context.Context, packages []*gotest.Package) ([]*gotest.Binary, error) {
+	dir, err := os.MkdirTemp(m.tempDir, "bin")
 	if err != nil {
 		return make([]*gotest.Binary, len(packages)), err
 	}
-	return c.goCmd.Build(ctx, packages, overlay, dir)
+	return m.goCmd.Build(ctx, packages, m.buildFlags, dir)
 }
 
-func (c *command) test(ctx context.Context, p *gotest.Package, binary *gotest.Binary, r *packageResult) error {
+func (m *testedModule) test(ctx context.Context, p *gotest.Package, binary *gotest.Binary, r *packageResult) error {
 	defer os.Remove(binary.File)
 	start := time.Now()
 	defer func() { r.Seconds = float64(time.Since(start).Milliseconds()) / 1000 }()
 
-	tempDir, err := os.MkdirTemp(c.tempDir, "run")
+	tempDir, err := os.MkdirTemp(m.tempDir, "run")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(tempDir)
 	suite := &blame.Suite{
-		Binary:   binary,
-		Flags:    c.goCmd.Flags,
-		TempDir:  tempDir,
-		Progress: func(doing string) { c.console.progress(p.ImportPath + ": " + doing) },
+		Control: m.blameControl(tempDir, func(doing string) { m.console.progress(p.ImportPath + ": " + doing) }),
+		Binary:  binary,
+		Flags:   m.goCmd.Flags,
 		Plain: func() (*gotest.Binary, error) {
-			binaries, err := c.goCmd.Build(ctx, []*gotest.Package{p}, "", tempDir)
+			binaries, err := m.goCmd.Build(ctx, []*gotest.Package{p}, nil, tempDir)
 			return binaries[0], err
 		},
 	}
-	if c.opts.replay != nil {
+	if m.replay {
 		suite.Progress("running")
-		run, err := suite.Replay(ctx, *c.opts.replay)
+		run, err := suite.Replay(ctx, m.plan)
 		if err == nil {
 			r.setReplayed(run)
 		}
 		return err
 	}
-	judged, err := suite.Judge(ctx, blame.Orders(c.opts.runs, c.opts.seed))
+	judged, err := suite.Judge(ctx, blame.Orders(m.runs, m.seed))
 	if err == nil {
-		c.setJudged(r, judged)
+		m.setJudged(r, judged)
 	}
 	return err
 }

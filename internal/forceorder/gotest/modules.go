@@ -1,0 +1,82 @@
+package gotest
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+)
+
+func (g *Go) findModules() error {
+	if g.GOWORK == "" || g.GOWORK == "off" {
+		if g.GOMOD != "" && g.GOMOD != os.DevNull {
+			g.Modules = []string{filepath.Dir(g.GOMOD)}
+		}
+		return nil
+	}
+	data, err := os.ReadFile(g.GOWORK)
+	if err != nil {
+		return err
+	}
+	if g.Workspace, err = modfile.ParseWork(g.GOWORK, data, nil); err != nil {
+		return err
+	}
+	for _, use := range g.Workspace.Use {
+		g.Modules = append(g.Modules, resolve(g.Root(), use.Path))
+	}
+	return nil
+}
+
+// Root returns the folder of the workspace, or else of the main module.
+func (g *Go) Root() string {
+	if g.Workspace != nil {
+		return filepath.Dir(g.GOWORK)
+	}
+	return filepath.Dir(g.GOMOD)
+}
+
+// HasVendorFolder reports whether the go command may check go.mod against one.
+func (g *Go) HasVendorFolder() bool {
+	_, err := os.Stat(filepath.Join(g.Root(), "vendor", "modules.txt"))
+	return err == nil
+}
+
+// Replacements returns the folders by which the main modules and the workspace replace
+// other modules. The go command needs their go.mod even if it builds nothing from them.
+func (g *Go) Replacements() []string {
+	var dirs []string
+	add := func(from string, replacements []*modfile.Replace) {
+		for _, r := range replacements {
+			if r.New.Version == "" {
+				dirs = append(dirs, resolve(from, r.New.Path))
+			}
+		}
+	}
+	if g.Workspace != nil {
+		add(g.Root(), g.Workspace.Replace)
+	}
+	for _, dir := range g.Modules {
+		if file, err := g.ReadModFile(dir); err == nil { // if not, the go command says what is wrong
+			add(dir, file.Replace)
+		}
+	}
+	return dirs
+}
+
+// ReadModFile parses the go.mod of the main module in dir, or the file that -modfile names.
+func (g *Go) ReadModFile(dir string) (*modfile.File, error) {
+	name := cmp.Or(g.Flags.Value("modfile"), filepath.Join(dir, "go.mod"))
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return modfile.Parse(name, data, nil)
+}
+
+func resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
