@@ -14,6 +14,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/blame"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
+	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/outcome"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/programs"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/workcopy"
@@ -164,7 +165,8 @@ func (r *runner) newProcess(c *controlled, tree *workcopy.Copy) (*workcopy.Proce
 		return nil, err
 	}
 	for _, folder := range c.overlay.Folders {
-		if err := tree.AddFolder(folder); err != nil { // go vet enters it
+		// go vet, and a generator that loads a package's imports, do not go by the overlay.
+		if err := tree.AddFolder(folder, ordered.Source); err != nil {
 			return nil, err
 		}
 	}

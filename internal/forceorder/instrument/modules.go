@@ -3,6 +3,7 @@ package instrument
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
@@ -22,7 +24,7 @@ import (
 )
 
 // sharedModule holds the copy of package ordered for the code that has none in its
-// own module. It exists only in the overlay.
+// own module. It is never downloaded.
 var sharedModule = module.Version{Path: "mapmutcheck.invalid", Version: "v0.0.0"}
 
 // A layout decides where the go command finds rewritten files and package ordered.
@@ -42,7 +44,7 @@ type layout struct {
 
 	files    map[string][]byte         // the overlay
 	replaced map[module.Version]string // modules, and the folders that replace them
-	folders  []string                  // those that exist only in the overlay
+	folders  []string                  // the copies of package ordered that exist only in the overlay
 	direct   bool                      // the user's code imports sharedModule
 }
 
@@ -54,7 +56,7 @@ func newLayout(goCmd *gotest.Go, listed []*gotest.Package, tempDir string) *layo
 		files:     make(map[string][]byte),
 		replaced:  make(map[module.Version]string),
 	}
-	if dir, _ := diskcache.Dir(); dir != "" && os.MkdirAll(filepath.Join(dir, "modules"), 0o777) == nil {
+	if dir, _ := diskcache.Dir(); dir != "" && isWritable(filepath.Join(dir, "modules")) {
 		l.linkDir = filepath.Join(dir, "modules")
 	}
 	for _, p := range listed {
@@ -69,6 +71,13 @@ func newLayout(goCmd *gotest.Go, listed []*gotest.Package, tempDir string) *layo
 		}
 	}
 	return l
+}
+
+// isWritable creates dir. As with the rest of the cache, any trouble is a miss.
+func isWritable(dir string) bool {
+	_ = os.MkdirAll(dir, 0o777)
+	probe, err := os.MkdirTemp(dir, "draft")
+	return err == nil && os.Remove(probe) == nil
 }
 
 func embedsOrdered(pattern string) bool {
@@ -86,7 +95,7 @@ func (l *layout) provider(p *gotest.Package) *gotest.Module {
 	case p.IsUsers() && (!l.embedsAll[p.Module.Dir] || l.goCmd.HasVendorFolder()):
 		return p.Module
 	}
-	return &gotest.Module{Path: sharedModule.Path, Dir: filepath.Join(l.linkDir, sharedModule.Path)}
+	return &gotest.Module{Path: sharedModule.Path}
 }
 
 // add puts a rewritten file of p into the overlay.
@@ -109,6 +118,9 @@ func (l *layout) add(p *gotest.Package, file sourceFile) error {
 
 // provide adds a module's copy of package ordered.
 func (l *layout) provide(m *gotest.Module) error {
+	if m.Path == sharedModule.Path {
+		return l.provideShared()
+	}
 	folder := filepath.Join(m.Dir, ordered.Folder)
 	if slices.Contains(l.folders, folder) {
 		return nil
@@ -120,12 +132,45 @@ func (l *layout) provide(m *gotest.Module) error {
 		l.files[filepath.Join(folder, name)], readErr = ordered.Source.ReadFile(name)
 		err = errors.Join(err, readErr)
 	}
-	if m.Path == sharedModule.Path {
-		l.replaced[sharedModule] = m.Dir
-		l.files[filepath.Join(m.Dir, "go.mod")] = fmt.Appendf(nil, "module %s\n\ngo 1.18\n", m.Path)
-		err = errors.Join(err, os.MkdirAll(folder, 0o777)) // go vet enters it
-	}
 	return err
+}
+
+// provideShared writes sharedModule to disk, where go vet and generators that load a
+// package's imports look for it. Its folder is named after its content.
+func (l *layout) provideShared() error {
+	if l.replaced[sharedModule] != "" {
+		return nil
+	}
+	if err := os.MkdirAll(l.linkDir, 0o777); err != nil {
+		return err
+	}
+	draft, err := os.MkdirTemp(l.linkDir, "draft")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	written := filepath.Join(draft, "module")
+	if err := errors.Join(
+		os.CopyFS(filepath.Join(written, ordered.Folder), ordered.Source),
+		os.WriteFile(filepath.Join(written, "go.mod"), fmt.Appendf(nil, "module %s\n\ngo 1.18\n", sharedModule.Path), 0o666),
+	); err != nil {
+		return err
+	}
+	digest, err := dirhash.HashDir(written, "", dirhash.Hash1)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(l.linkDir, shortHash(digest)+"-"+sharedModule.String())
+	if err := os.Rename(written, dir); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("cannot write to %s: %w", l.linkDir, errors.Unwrap(err))
+	}
+	l.replaced[sharedModule] = dir
+	return nil
+}
+
+func shortHash(text string) string {
+	digest := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(digest[:6])
 }
 
 // link replaces a module of the module cache by a link to it, and returns the link.
@@ -134,8 +179,7 @@ func (l *layout) link(m *gotest.Module) (string, error) {
 	if link, done := l.replaced[version]; done {
 		return link, nil
 	}
-	digest := sha256.Sum256([]byte(m.Dir))
-	link := filepath.Join(l.linkDir, fmt.Sprintf("%x-%s", digest[:6], filepath.Base(m.Dir)))
+	link := filepath.Join(l.linkDir, shortHash(m.Dir)+"-"+filepath.Base(m.Dir))
 	if err := os.MkdirAll(l.linkDir, 0o777); err != nil {
 		return "", err
 	}

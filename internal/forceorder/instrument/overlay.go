@@ -16,7 +16,7 @@ import (
 type Overlay struct {
 	Loops    map[string]Loop   // by name
 	Embedded []string          // files with loops that are left alone, since the program can read their text
-	Folders  []string          // those that exist only in the overlay
+	Folders  []string          // the copies of package ordered that exist only in the overlay
 	Modules  map[string]string // the folders of the user's modules, by module path
 	// Unlinked says why the loops of dependencies are left alone although they were asked for.
 	Unlinked error

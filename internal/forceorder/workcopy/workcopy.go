@@ -25,6 +25,7 @@ type Copy struct {
 	roots    []string
 	leaveOut []string
 	sources  map[string]fs.FileInfo // the user's files when they were copied, by the copy's name
+	added    map[string][]byte      // the other files, likewise
 	start    map[string]stamp       // the copy as a run finds it
 }
 
@@ -35,7 +36,7 @@ func New(ctx context.Context, roots, leaveOut []string) (*Copy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot create a temporary folder: %w", err)
 	}
-	c := &Copy{dir: dir, roots: outermost(roots), sources: make(map[string]fs.FileInfo)}
+	c := &Copy{dir: dir, roots: outermost(roots), sources: make(map[string]fs.FileInfo), added: make(map[string][]byte)}
 	// A folder that holds a root, as the temporary one may, cannot be left out.
 	c.leaveOut = slices.DeleteFunc(append(slices.Clone(leaveOut), dir), func(dir string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool { return within(dir, root) })
@@ -139,7 +140,9 @@ func (c *Copy) borrowObjects(objects string) error {
 	if err := os.Mkdir(info, 0o777); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(info, "alternates"), []byte(objects+"\n"), 0o666); err != nil {
+	alternates := filepath.Join(info, "alternates")
+	c.added[alternates] = []byte(objects + "\n")
+	if err := os.WriteFile(alternates, c.added[alternates], 0o666); err != nil {
 		return err
 	}
 	return fs.SkipDir
@@ -228,29 +231,39 @@ func (c *Copy) restore(name string, now map[string]stamp) error {
 		return nil
 	case was.mode.IsDir():
 		return os.Mkdir(name, was.mode.Perm())
-	case source == nil: // made by borrowObjects
-		delete(c.start, name)
-		return nil
+	case source == nil:
+		if err := os.WriteFile(name, c.added[name], 0o666); err != nil {
+			return err
+		}
+		return c.restamp(name)
 	}
 	original := c.Original(name)
 	if info, err := os.Lstat(original); err != nil || info.Size() != source.Size() || !info.ModTime().Equal(source.ModTime()) {
 		return fmt.Errorf("%s has changed since the first run, so the runs cannot be compared", original)
 	}
-	err := c.copyFile(original, source)
-	if err == nil {
-		c.start[name], err = stampOf(name)
+	if err := c.copyFile(original, source); err != nil {
+		return err
 	}
+	return c.restamp(name)
+}
+
+func (c *Copy) restamp(name string) (err error) {
+	c.start[name], err = stampOf(name)
 	return err
 }
 
-// AddFolder adds an empty folder that every run is to find.
-func (c *Copy) AddFolder(original string) (err error) {
-	name := c.Path(original)
-	if name == original {
+// AddFolder adds a folder of files that every run is to find, if its place is in the copy.
+func (c *Copy) AddFolder(original string, files fs.FS) error {
+	if !c.holds(original) {
 		return nil
 	}
-	if err = os.MkdirAll(name, 0o777); err == nil {
-		c.start[name], err = stampOf(name)
+	dir := c.mirror(original)
+	if err := os.CopyFS(dir, files); err != nil {
+		return err
+	}
+	stamps, err := scan(dir)
+	for name, s := range stamps {
+		c.start[name], c.added[name] = s, []byte(s.read(name).Text)
 	}
 	return err
 }
