@@ -31,9 +31,8 @@ type Host struct {
 	// Targets sorts the arguments of mapmutcheck test by module, and has notes on
 	// those that it passes over.
 	Targets func(dir string, args []string) (targets []Target, notes []string)
-	// Analyse analyses the packages in some folders, with their tests and under the
-	// given build tags. If it is nil, there are no static findings.
-	Analyse func(ctx context.Context, dir string, dirs []string, tags string) (*Analysis, error)
+	// Analyse runs the static analysis. If it is nil, there are no static findings.
+	Analyse func(context.Context, Scope) (*Analysis, error)
 }
 
 // A Target is what some of the arguments mean to the go command.
@@ -50,7 +49,10 @@ type session struct {
 	*commonOptions
 	console      *console
 	dir, tempDir string
-	tags         string
+
+	// These say how the code is built, for the static analysis.
+	tags  string
+	loose map[string]bool // the files of programs that build constraints exclude
 }
 
 // explainUsage handles an error from parsing a subcommand's arguments.

@@ -30,7 +30,10 @@ type controlled struct {
 // control lists packages and rewrites their loops.
 func (s *session) control(ctx context.Context, goCmd *gotest.Go, query gotest.Query, loose []*gotest.Package) (c *controlled, err error) {
 	c = &controlled{session: s, goCmd: goCmd, folders: make(map[string]string)}
-	s.tags = goCmd.Flags.Value("tags")
+	s.tags, s.loose = goCmd.Flags.Value("tags"), make(map[string]bool)
+	for _, p := range loose {
+		s.loose[filepath.Join(p.Dir, p.GoFiles[0])] = true
+	}
 	s.console.progress("listing packages")
 	if c.listed, err = goCmd.List(ctx, query, false); err != nil {
 		return nil, err

@@ -4,10 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 )
+
+// A Scope says what to analyse. All its names are absolute.
+type Scope struct {
+	Dir      string   // the working folder
+	Folders  []string // of packages, which are analysed with their tests
+	Programs []string // files that build constraints exclude, each a program by itself
+	Tags     string
+}
 
 // An Analysis is what the static analysis says about some packages, at either level.
 type Analysis struct {
@@ -47,25 +56,14 @@ const staticTimeout = 3 * time.Minute
 // addFindings gives each blamed loop the findings that point at it. It returns nil if
 // there is no analysis.
 func (s *session) addFindings(ctx context.Context, symptoms []symptom) *Analysis {
-	var dirs []string
-	for _, symptom := range symptoms {
-		for _, loop := range symptom.loops {
-			for _, line := range loop.ownLines() {
-				dirs = append(dirs, filepath.Dir(s.absolute(line.File)))
-			}
-			if symptom.dir != "" {
-				dirs = append(dirs, symptom.dir)
-			}
-		}
-	}
-	if len(dirs) == 0 || s.Analyse == nil {
+	scope := s.scopeOf(symptoms)
+	if len(scope.Folders)+len(scope.Programs) == 0 || s.Analyse == nil {
 		return nil
 	}
 	s.console.progress("looking for static findings on the loops")
-	slices.Sort(dirs)
 	limited, cancel := context.WithTimeout(ctx, staticTimeout)
 	defer cancel()
-	analysis, err := s.Analyse(limited, s.dir, slices.Compact(dirs), s.tags)
+	analysis, err := s.Analyse(limited, scope)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("the analysis was stopped after %v", staticTimeout)
 	}
@@ -81,6 +79,25 @@ func (s *session) addFindings(ctx context.Context, symptoms []symptom) *Analysis
 		}
 	}
 	return analysis
+}
+
+func (s *session) scopeOf(symptoms []symptom) Scope {
+	folders, programs := make(map[string]bool), make(map[string]bool)
+	for _, symptom := range symptoms {
+		for _, loop := range symptom.loops {
+			for _, line := range loop.ownLines() {
+				if file := s.absolute(line.File); s.loose[file] {
+					programs[file] = true
+				} else {
+					folders[filepath.Dir(file)] = true
+				}
+			}
+			if symptom.dir != "" {
+				folders[symptom.dir] = true
+			}
+		}
+	}
+	return Scope{s.dir, slices.Sorted(maps.Keys(folders)), slices.Sorted(maps.Keys(programs)), s.tags}
 }
 
 // loopsOf returns each loop once, though several symptoms may share it.

@@ -50,14 +50,14 @@ var sorting = lazyregexp.New(`(?i)\b(sort|ties\b)`)
 
 // analyseStrictly uses the strict level, since a run has already supplied the evidence
 // that the default level asks for.
-func analyseStrictly(ctx context.Context, dir string, dirs []string, tags string) (*forceorder.Analysis, error) {
+func analyseStrictly(ctx context.Context, scope forceorder.Scope) (*forceorder.Analysis, error) {
 	flags := options{strict: true}.analyzerFlags()
-	result, err := driver.Run(ctx, driver.Config{Dir: dir, Args: dirs, Tags: tags, Tests: true, Flags: flags})
+	result, err := driver.Run(ctx, driver.Config{Dir: scope.Dir, Args: scope.Folders, Programs: scope.Programs, Tags: scope.Tags, Tests: true, Flags: flags})
 	if err != nil {
 		return nil, err
 	}
 
-	report := output.Report{Result: result, Dir: dir}
+	report := output.Report{Result: result, Dir: scope.Dir}
 	analysis := &forceorder.Analysis{Patch: func(indexes []int) forceorder.Patch {
 		var chosen []unit.Finding
 		for _, i := range indexes {

@@ -25,6 +25,7 @@ import (
 type Config struct {
 	Dir      string            // the working folder, absolute
 	Args     []string          // package patterns, folders and files; none means ./...
+	Programs []string          // as in [load.Config]
 	Tags     string            // build tags, as for go build
 	Tests    bool              // include test files
 	Flags    map[string]string // the analyzer's flags, which must not affect its facts
@@ -51,7 +52,7 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 		setup    sync.WaitGroup
 	)
 	setup.Go(func() { r, setupErr = newRun(cfg) })
-	graph, err := load.Load(ctx, load.Config{Dir: cfg.Dir, Args: cfg.Args, Tags: cfg.Tags, Tests: cfg.Tests, TempDir: tempDir})
+	graph, err := load.Load(ctx, load.Config{Dir: cfg.Dir, Args: cfg.Args, Programs: cfg.Programs, Tags: cfg.Tags, Tests: cfg.Tests, TempDir: tempDir})
 	setup.Wait()
 	if err != nil {
 		return nil, err

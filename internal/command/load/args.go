@@ -33,13 +33,21 @@ type query struct {
 func resolve(cfg Config) *plan {
 	p := &plan{cfg: cfg}
 	args := cfg.Args
-	if len(args) == 0 {
+	if len(args)+len(cfg.Programs) == 0 {
 		args = []string{"./..."}
 	}
 	for _, arg := range args {
 		if err := p.add(arg); err != nil {
 			p.errors = append(p.errors, err)
 		}
+	}
+	for _, file := range cfg.Programs {
+		// A query of its own, since programs that share a folder each have a main.
+		alone := &plan{cfg: cfg}
+		q := alone.find(root{dir: filepath.Dir(file)}, true)
+		q.files[file] = file
+		q.want(filepath.Base(file))
+		p.queries = append(p.queries, q)
 	}
 	return p
 }

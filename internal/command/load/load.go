@@ -19,11 +19,12 @@ import (
 
 // A Config says what to load.
 type Config struct {
-	Dir     string   // the working folder, absolute
-	Args    []string // package patterns, folders and files; none means ./...
-	Tags    string   // build tags, as for go build
-	Tests   bool     // include test files
-	TempDir string   // where the go command may leave files if it is interrupted
+	Dir      string   // the working folder, absolute
+	Args     []string // package patterns, folders and files; none means ./...
+	Programs []string // files, absolute, each a package by itself whatever its build constraints
+	Tags     string   // build tags, as for go build
+	Tests    bool     // include test files
+	TempDir  string   // where the go command may leave files if it is interrupted
 }
 
 // A Graph is what the arguments stand for.
