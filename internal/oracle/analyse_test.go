@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
@@ -46,9 +47,10 @@ func newModule(t *testing.T) *module {
 	m := &module{dir: t.TempDir(), fset: token.NewFileSet(), imports: map[string]*packages.Package{}}
 	m.write(t, "go.mod", []byte("module oracle\n\ngo 1.26\n"))
 	m.write(t, "lib/lib.go", read(t, "lib/lib.go"))
+	m.write(t, "other/lib.go", renamed(read(t, "lib/lib.go")))
 	m.write(t, "ordered/ordered.go", read(t, "ordered/ordered.go"))
 	config := &packages.Config{Mode: packages.LoadAllSyntax, Dir: m.dir, Fset: m.fset, Env: append(os.Environ(), "GOWORK=off")}
-	loaded, err := packages.Load(config, "cmp", "errors", "maps", "slices", "strings", "oracle/lib")
+	loaded, err := packages.Load(config, "cmp", "errors", "io", "maps", "slices", "sort", "strings", "oracle/lib", "oracle/other")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("cannot load the packages that programs import: %v", err)
 	}
@@ -87,6 +89,14 @@ func sharedFiles(t *testing.T, keys keyType) []*file {
 		{name: "shared", source: read(t, "shared/shared.go")},
 		{name: "key", source: fmt.Appendf(nil, "package main\n\ntype Key = %s\n\nvar someKeys = []Key{%s}\n", keys.name, keys.keys)},
 	}
+}
+
+// withRenamed returns files together with the forms of them that renamed programs rely on.
+func withRenamed(files []*file) []*file {
+	for _, f := range slices.Clone(files) {
+		files = append(slices.Clip(files), &file{name: f.name + "renamed", source: renamed(f.source)})
+	}
+	return files
 }
 
 // typeCheck returns the package of those files that compile, and marks the others.
@@ -200,4 +210,17 @@ func (f *file) edited(edits []analysis.TextEdit) []byte {
 		done = int(max(edit.Pos, edit.End) - f.syntax.FileStart)
 	}
 	return append(text, f.source[done:]...)
+}
+
+// titles returns what the fixes of a level say that they do.
+func (f *file) titles(level finding.Level) []string {
+	var titles []string
+	for _, finding := range f.findings[level] {
+		if finding.Fix != nil {
+			title, _, _ := strings.Cut(finding.Fix.Message, ";")
+			titles = append(titles, title)
+		}
+	}
+	slices.Sort(titles)
+	return slices.Compact(titles)
 }

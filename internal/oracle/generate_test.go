@@ -17,7 +17,8 @@ type generator struct {
 	newKey    string
 	effects   []string
 	exits     []string
-	next      string // the statement that goes on to the next entry
+	next      string   // the statement that goes on to the next entry
+	listUses  []string // what becomes of keys, if the program is about that
 	program   *program
 }
 
@@ -39,13 +40,18 @@ func generate(seed uint64, number int) *program {
 	}
 
 	// Left to chance alone, few programs would have a shape that can be fixed.
-	switch g.IntN(8) {
-	case 0, 1:
+	switch g.IntN(16) {
+	case 0, 1, 2, 3, 4:
 		p.body = g.sweep()
-	case 2:
+	case 5, 6:
 		p.body = g.move()
-	case 3:
+	case 7:
 		p.body = g.contest()
+	case 8, 9:
+		p.body = g.collect()
+	case 10:
+		p.form, p.frame, p.body = none, bare, []statement{simple("keys = " + pick(g, listings))}
+		g.listUses = g.consume()
 	default:
 		p.body = g.block(0)
 	}
@@ -157,15 +163,66 @@ func (g *generator) sweep() []statement {
 	if g.oneIn(5) {
 		list = append(list, g.errorExit())
 	}
-	if g.oneIn(3) {
-		return append(list, branch{g.condition(), work, stop})
+	test := g.condition()
+	switch n, p := g.IntN(8), g.program; {
+	case n == 0:
+		test = pick(g, blockers)
+		test.holds, test.fails = test.fails, test.holds
+	case n == 1 && p.results == "":
+		test = condition{visitor.fails, visitor.holds}
+	case n < 5 && strings.Contains(p.results, ",") && p.form != callback && p.frame != inClosure:
+		return slices.Concat(list, g.probe(), work)
 	}
-	return slices.Concat(list, []statement{branch{g.condition(), stop, nil}}, work)
+	if g.oneIn(3) {
+		return append(list, branch{condition{test.fails, test.holds}, work, stop})
+	}
+	return slices.Concat(list, []statement{branch{test, stop, nil}}, work)
+}
+
+// probe returns the test of an entry by a call that gives a verdict and an error.
+func (g *generator) probe() []statement {
+	g.program.hasErrorExit = true
+	call, exit := simple("good, fault := probe(v)"), []statement{simple(pick(g, []string{"return false, fault", "return good, fault"}))}
+	if g.program.results == namedResults {
+		call, exit = "good, fault = probe(v)", []statement{simple("return")}
+	}
+	if g.oneIn(2) {
+		return []statement{call, branch{condition{"fault != nil || !good", "fault == nil && good"}, exit, nil}}
+	}
+	return []statement{call, branch{condition{"fault != nil", "fault == nil"}, exit, nil}, branch{condition{"!good", "good"}, exit, nil}}
+}
+
+// collect returns a body that fills a list, which then goes to a sink.
+func (g *generator) collect() []statement {
+	g.listUses = g.consume()
+	list := []statement{simple("keys = append(keys, k)")}
+	switch n := g.IntN(8); {
+	case n < 3:
+		return append(list, simple("s.emit(v)"), g.simple(pick(g, companions)))
+	case n == 3:
+		return append(list, branch{condition{"len(keys) >= 2", "len(keys) < 2"}, []statement{simple(pick(g, g.exits))}, nil})
+	case n == 4 && g.program.form == plain && g.program.frame == bare:
+		g.listUses = slices.Insert(g.listUses, 0, "for key := range global {\nkeys = append(keys, key)\n}")
+		return list
+	}
+	return append(g.some(0), list...)
+}
+
+// consume returns code that may sort keys, and then uses it.
+func (g *generator) consume() []string {
+	var uses []string
+	for len(uses) < 2 && g.oneIn(2) {
+		uses = append(uses, pick(g, sorts))
+	}
+	return append(uses, pick(g, sinks))
 }
 
 // move returns a body that gives entries new keys.
 func (g *generator) move() []statement {
 	list := g.some(0)
+	if g.oneIn(5) {
+		list = append(list, simple(pick(g, panics)))
+	}
 	for _, text := range pick(g, moves) {
 		list = append(list, g.simple(text))
 	}
@@ -198,14 +255,20 @@ func (g *generator) surround() {
 	p := g.program
 	body := style{}.list(p.body)
 	p.before = []string{g.source.setup}
+	if p.form == none {
+		p.before = append(p.before, "_ = "+g.source.names[0])
+	}
 	for _, l := range locals {
 		if !mentions(body, l.name) {
 			continue
 		}
 		p.before = append(p.before, g.fill(l.declaration))
-		if l.uses == nil || g.oneIn(8) {
+		switch {
+		case l.name == "keys" && g.listUses != nil:
+			p.after = append(p.after, g.listUses...)
+		case l.uses == nil || g.oneIn(8):
 			p.after = append(p.after, "_ = "+l.name)
-		} else {
+		default:
 			p.after = append(p.after, g.fill(pick(g, l.uses)))
 		}
 	}

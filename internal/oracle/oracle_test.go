@@ -16,7 +16,8 @@ import (
 
 var (
 	seed     = flag.Uint64("seed", 1, "seed of the generator")
-	count    = flag.Int("programs", 1000, "number of programs to generate")
+	count    = flag.Int("programs", 800, "number of programs to generate")
+	vary     = flag.Bool("variants", true, "also analyse each program in other spellings")
 	examples = flag.Int("examples", 3, "number of programs to show for each kind of disagreement")
 	show     = flag.String("show", "", "also show the programs behind the figures whose names match this `regexp`")
 )
@@ -34,15 +35,23 @@ type subject struct {
 
 // A fix is a program after the fixes of one level.
 type fix struct {
-	level finding.Level
-	rules []string // those that had a fix
-	file  *file
+	level  finding.Level
+	rules  []string // those that had a fix
+	titles []string // of those fixes
+	file   *file
 }
+
+// The titles of the fixes that promise more than others.
+const (
+	sortedKeysTitle = "Iterate over sorted keys"
+	tieBreakTitle   = "Break ties by key"
+)
 
 var variants = map[string]style{
 	"renaming":                  {renamed: true},
 	"inverting each if":         {inverted: true},
 	"moving deletes to helpers": {deletesInHelper: true},
+	"respelling comparisons":    {respelled: true},
 }
 
 func TestOracle(t *testing.T) {
@@ -73,8 +82,9 @@ func (m *module) examine(t *testing.T, shared []*file, programs []*program, figu
 			written = append(written, s.variants[name])
 		}
 	}
-	m.analyse(t, shared, written)
-	for _, f := range slices.Concat(shared, written) {
+	analysed := withRenamed(shared)
+	m.analyse(t, analysed, written)
+	for _, f := range slices.Concat(analysed, written) {
 		if f.invalid != nil {
 			t.Fatalf("the generator is at fault: %v\n%s", f.invalid, f.source)
 		}
@@ -106,7 +116,7 @@ func newSubject(t *testing.T, p *program) *subject {
 	}
 	s := &subject{program: p, original: write(p.name, style{}), variants: map[string]*file{}}
 	for name, st := range variants {
-		if st.renamed || st.list(p.body) != (style{}).list(p.body) {
+		if *vary && !bytes.Equal(write(p.name, st).source, s.original.source) {
 			s.variants[name] = write(p.name+strings.Fields(name)[0], st)
 		}
 	}
@@ -120,7 +130,7 @@ func (s *subject) applyFixes() {
 		if f := s.original.fixed(level, "same"); f != nil && !bytes.Equal(f.source, previous) {
 			previous = f.source
 			rules := s.original.rules(level, func(finding finding.Finding) bool { return finding.Fix != nil })
-			s.fixes = append(s.fixes, fix{level, rules, s.original.fixed(level, fmt.Sprint(s.original.name, "fixed", level))})
+			s.fixes = append(s.fixes, fix{level, rules, s.original.titles(level), s.original.fixed(level, fmt.Sprint(s.original.name, "fixed", level))})
 		}
 	}
 }
@@ -169,7 +179,7 @@ func (s *subject) checkVariants(figures tally) {
 func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	example := fmt.Sprintf("%s%v\n%s", s.original.source, fix.rules, fix.file.source)
 	figures.count("fixes", "")
-	figures.count("fixes by "+strings.Join(fix.rules, " and "), "")
+	figures.count("fixes: "+strings.Join(fix.titles, " and "), example)
 	if fix.file.invalid != nil {
 		figures.disagree("a fix does not compile", example+fix.file.invalid.Error())
 		return
@@ -177,16 +187,28 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	if slices.ContainsFunc(fix.file.rules(fix.level, nil), func(rule string) bool { return slices.Contains(fix.rules, rule) }) {
 		figures.disagree("a rule fires again after its fix", example)
 	}
+	if slices.ContainsFunc(fix.file.rules(finding.Default, nil), s.isNewByDefault) {
+		figures.disagree("a fix raises a default finding", example)
+	}
 	if seen.Foreign != "" {
 		figures.disagree("a fix gives an outcome that the original cannot", example+seen.Foreign)
 	}
+	if seen.Costly != "" {
+		figures.disagree("a fix changes the class of a loop's cost", example+seen.Costly)
+	}
 	switch remaining := fix.file.rules(finding.Strict, nil); {
+	case seen.Varies == "" && remaining != nil && slices.Equal(fix.titles, []string{tieBreakTitle}):
+		figures.disagree("-strict reports a loop whose ties are broken", fmt.Sprintf("%s%v", example, remaining))
 	case seen.Varies == "":
 	case remaining == nil:
 		figures.disagree("a fix leaves several outcomes, and -strict is silent", example+seen.Varies)
 	default:
 		figures.disagree(secondFault, fmt.Sprintf("%s%v %s", example, remaining, seen.Varies))
 	}
+}
+
+func (s *subject) isNewByDefault(rule string) bool {
+	return !slices.Contains(s.original.rules(finding.Default, nil), rule)
 }
 
 // secondFault is the one kind of disagreement that does not fail the test. A fix

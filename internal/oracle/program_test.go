@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"bytes"
 	"fmt"
 	"go/format"
 	"regexp"
@@ -8,7 +9,7 @@ import (
 	"strings"
 )
 
-// A program is a function with one map loop.
+// A program is a function with one map loop, or with a call that lists a map.
 type program struct {
 	name          string
 	results       string
@@ -28,6 +29,7 @@ const (
 	overAll
 	overKeysOrValues
 	callback
+	none // the order comes from a call
 )
 
 // A frame is what stands around the loop.
@@ -41,7 +43,7 @@ const (
 )
 
 // A style is a way to write a program that does not change what it does.
-type style struct{ renamed, inverted, deletesInHelper bool }
+type style struct{ renamed, inverted, deletesInHelper, respelled bool }
 
 type statement interface{ text(style) string }
 
@@ -99,13 +101,6 @@ func mentions(text, name string) bool {
 	return strings.Contains(text, name) && slices.Contains(word.FindAllString(text, -1), name)
 }
 
-// otherNames are misleading on purpose.
-var otherNames = map[string]string{
-	"k": "v", "v": "k", "m": "sorted", "s": "ctx", "n": "err2", "err": "e", "ok": "done2", "sum": "id", "best": "total", "last": "first",
-	"pick": "count", "found": "pending", "keys": "set", "seen": "cache", "alias": "copied", "own": "shared", "remove": "keep",
-	"loop": "retry", "outer": "inner", "done": "fail",
-}
-
 // source returns a file that declares p under the given name.
 func (p *program) source(name string, st style) ([]byte, error) {
 	loop := p.loop(st)
@@ -118,26 +113,37 @@ func (p *program) source(name string, st style) ([]byte, error) {
 		loop += "\ns.last++\ndone:\ns.count++"
 	}
 	lines := slices.DeleteFunc(slices.Concat(p.before, []string{loop}, p.after), func(line string) bool { return line == "" })
-	text := fmt.Sprintf("func %s(m map[Key]int, s *state) %s {\n%s\n}\n", name, p.results, strings.Join(lines, "\n"))
-	if st.renamed {
-		text = word.ReplaceAllStringFunc(text, func(name string) string {
-			if other, ok := otherNames[name]; ok {
-				return other
-			}
-			return name
-		})
-	}
+	text := fmt.Sprintf("func _(m map[Key]int, s *state) %s {\n%s\n}\n", p.results, strings.Join(lines, "\n"))
 	header := "package main\n\n"
-	for _, path := range []string{"maps", "oracle/lib", "slices", "strings"} {
+	for _, path := range []string{"maps", "oracle/lib", "slices", "sort", "strings"} {
 		if strings.Contains(text, strings.TrimPrefix(path, "oracle/")+".") {
 			header += fmt.Sprintf("import %q\n", path)
 		}
 	}
-	return format.Source([]byte(header + text))
+	source, err := format.Source([]byte(header + text))
+	switch {
+	case err != nil:
+		return nil, err
+	case st.renamed:
+		source = renamed(source)
+	case st.respelled:
+		if source, err = respelled(source); err != nil {
+			return nil, err
+		}
+	}
+	return bytes.Replace(source, []byte("func _("), []byte("func "+name+"("), 1), nil
+}
+
+func (p *program) panics() bool {
+	body := style{}.list(p.body)
+	return mentions(body, "must") || mentions(body, "panic")
 }
 
 func (p *program) loop(st style) string {
 	body := st.list(p.body)
+	if p.form == none {
+		return strings.TrimSpace(body)
+	}
 	if p.form == callback {
 		return fmt.Sprintf("each(%s, func(k Key, v int) bool {\n%sreturn true\n})", p.ranged, body)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
@@ -19,6 +20,7 @@ import (
 type evidence struct {
 	Varies  string // one input has several outcomes
 	Foreign string // a fixed function has an outcome that the original cannot give
+	Costly  string // a fixed function sorts a large map, of which the original looks at little
 	Cut     bool   // some input has more orders than were tried
 }
 
@@ -30,22 +32,23 @@ func (m *module) run(t *testing.T, shared []*file, subjects []*subject) map[stri
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"oracle/lib"
 	maps "oracle/ordered"
 )
 
-var _, _, _, _, _ = cmp.Less[int], slices.Sort[[]int], strings.Cut, lib.Drop[int], maps.Runs
+var _, _, _, _, _, _ = cmp.Less[int], slices.Sort[[]int], sort.Ints, strings.Cut, lib.Drop[int], maps.Runs
 `)
 	table := bytes.NewBufferString("var subjects = []subject{\n")
 	for _, s := range subjects {
 		functions.Write(s.original.controlled(s.original.lastDeclaration()))
-		fmt.Fprintf(table, "{%q, %t, %[1]s, []fixed{", s.original.name, s.program.hasErrorExit)
+		fmt.Fprintf(table, "{%q, %t, %t, %[1]s, []fixed{", s.original.name, s.program.hasErrorExit, s.program.panics())
 		for _, fix := range s.fixes {
 			if fix.file.invalid == nil {
 				functions.Write(fix.file.controlled(fix.file.lastDeclaration()))
-				fmt.Fprintf(table, "{%q, %[1]s},", fix.file.name)
+				fmt.Fprintf(table, "{%q, %[1]s, %[2]t},", fix.file.name, slices.Contains(fix.titles, sortedKeysTitle))
 			}
 		}
 		table.WriteString("}},\n")

@@ -35,7 +35,7 @@ type condition struct{ holds, fails string }
 func not(test string) condition { return condition{test, "!" + test} }
 
 var entryTests = []condition{
-	not("ready(v)"), not("ready(v)"), not("s.allowed[k]"), not("ready(MAP[k])"),
+	not("ready(v)"), not("ready(v)"), not("s.allowed[k]"), not("ready(MAP[k])"), not("s.policy.allows(v)"),
 	{"v > 2", "v <= 2"}, {"v == 0", "v != 0"}, {"v < s.limit", "v >= s.limit"}, {"v == s.limit", "v != s.limit"},
 	{"k == s.want", "k != s.want"},
 	{"ok := ready(v); ok", "ok := ready(v); !ok"},
@@ -51,7 +51,39 @@ var otherTests = []condition{
 	{"len(s.out) > 0", "len(s.out) == 0"}, {"s.limit > 1", "s.limit <= 1"}, {"NEW != k", "NEW == k"},
 	{"_, ok := MAP[NEW]; ok", "_, ok := MAP[NEW]; !ok"}, {"MAP[s.want] > 1", "MAP[s.want] <= 1"},
 	not("found"), not("s.flag"), not("seen[v]"), not("s.full()"), not("s.exceeds(v)"),
-	not("has(MAP, NEW)"), not("dropIfReady(MAP, k)"),
+	not("has(MAP, NEW)"), not("lib.Has(MAP, NEW)"), not("dropIfReady(MAP, k)"),
+}
+
+// blockers are tests that only a sweep has. They consume input, or see what it has done.
+var blockers = []condition{not("confirm(s.in, k)"), not("s.ui.agrees(k)"), not("s.isAwaited(k)")}
+
+// visitor is a callback that says whether to go on.
+var visitor = not("s.take(k)")
+
+// companions go with a loop that fills a list. They take entries, or the map, away from it.
+var companions = []string{"s.restart()", "s.journal.Write([]byte{byte(v)})", "s.drop(s.want)", "lib.Drop(MAP, NEW)", "delete(MAP, k)"}
+
+var panics = []string{"must(v)", "if v == broken {\npanic(k)\n}"}
+
+// listings are the calls that give keys in map order.
+var listings = []string{
+	"s.set.Keys()", "s.set.List()", "s.set.Items()", "s.set.Members()", "slices.Collect(maps.Keys(m))",
+}
+
+// sorts order keys, though perhaps with ties.
+var sorts = []string{
+	"slices.SortFunc(keys, func(a, b Key) int { return m[b] - m[a] })",
+	"slices.SortStableFunc(keys, func(a, b Key) int { return m[b]%2 - m[a]%2 })",
+	"sort.Slice(keys, func(i, j int) bool { return m[keys[i]] > m[keys[j]] })",
+	"sort.SliceStable(keys, func(i, j int) bool { return m[keys[i]]%2 < m[keys[j]]%2 })",
+}
+
+// sinks are the uses of keys that are sensitive to its order.
+var sinks = []string{
+	"s.list = keys", "s.flag = slices.Equal(keys, s.order)", "s.list = keys[:min(2, len(keys))]",
+	"for _, key := range keys {\ns.digest.Write([]byte{byte(m[key])})\n}",
+	"s.list = keys\ns.last = s.set.Args(s.order, 0)",
+	"for i, key := range keys[:min(len(keys), len(s.order))] {\ns.out[s.order[i]] = m[key]\n}",
 }
 
 var mapChanges = []string{
@@ -92,7 +124,7 @@ var locals = []local{
 	{"last", "last := 0", []string{"s.last += 10 * last"}},
 	{"pick", "var pick Key", []string{"s.key = pick", "delete(MAP, pick)"}},
 	{"found", "found := false", []string{"s.flag = found", "if found {\ns.emit(7)\n}"}},
-	{"text", `text := ""`, []string{"s.text += text", "s.count += len(text)"}},
+	{"text", `text := ""`, []string{"s.text += text", "s.count += len(text)", "s.memo[text]++", "s.digest.Write([]byte(text))"}},
 	{"ratio", "ratio := 0.0", []string{"s.last += int(ratio * 1e16)"}},
 	{"seen", "seen := map[int]bool{}", []string{"s.count += len(seen)"}},
 	{"keys", "var keys []Key", []string{"s.list = keys", "slices.Sort(keys)\ns.list = keys", "s.count += len(keys)",
@@ -109,12 +141,15 @@ type signature struct {
 	failure string // to pass on err
 }
 
+const namedResults = "(good bool, fault error)"
+
 var signatures = []signature{
 	{"", []string{""}, []string{""}, ""},
 	{"bool", []string{"false", "false", "false", "true", "ready(v)"}, []string{"true", "true", "false", "len(MAP) == 0"}, "false"},
 	{"int", []string{"v", "0", "1", "n"}, []string{"0", "-1", "len(MAP)"}, "-2"},
-	{"error", []string{"nil", "errNotReady"}, []string{"nil"}, "err"},
-	{"(bool, error)", []string{"false, nil", "false, nil", "true, nil", "false, errNotReady"}, []string{"true, nil"}, "false, err"},
+	{"error", []string{"nil", "errNotReady", "notReady{k}"}, []string{"nil"}, "err"},
+	{"(bool, error)", []string{"false, nil", "false, nil", "true, nil", "false, errNotReady", "false, notReady{k}"}, []string{"true, nil"}, "false, err"},
+	{namedResults, []string{"", "", "false, nil"}, []string{"", "true, nil"}, "false, err"},
 }
 
 // A source is a way to come by the loop's map.

@@ -14,6 +14,9 @@ import (
 // MaxNew limits how many new entries one loop visits, which could go on for ever.
 var MaxNew int
 
+// Steps counts the entries that loops have visited or deleted.
+var Steps int
+
 // A choice is one of several ways for a loop to go on.
 type choice struct{ taken, options int }
 
@@ -83,7 +86,7 @@ func All[K cmp.Ordered, V any](m map[K]V) iter.Seq2[K, V] {
 				key = due[i]
 			}
 			due, visited = without(due, key), append(visited, key)
-			if !yield(key, m[key]) {
+			if Steps++; !yield(key, m[key]) {
 				return
 			}
 		}
@@ -108,6 +111,7 @@ func Delete[K comparable, V any](m map[K]V, key K) {
 			w.deleted(key)
 		}
 	}
+	Steps++
 	delete(m, key)
 }
 

@@ -13,7 +13,9 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
+	"oracle/lib"
 	"oracle/ordered"
 )
 
@@ -21,19 +23,22 @@ import (
 type subject struct {
 	name         string
 	hasErrorExit bool
+	panics       bool
 	original     any
 	fixed        []fixed
 }
 
 type fixed struct {
-	name string
-	fn   any
+	name  string
+	fn    any
+	sorts bool // the fix goes through sorted keys
 }
 
 // An evidence gives an example of each thing that was seen of a function.
 type evidence struct {
 	Varies  string `json:",omitempty"` // one input has several outcomes
 	Foreign string `json:",omitempty"` // it has an outcome that the original cannot give
+	Costly  string `json:",omitempty"` // it sorts a large map, of which the original looks at little
 	Cut     bool   `json:",omitempty"` // some input has more orders than were tried
 }
 
@@ -52,11 +57,16 @@ func main() {
 	found := map[string]evidence{}
 	for _, s := range subjects {
 		cut = false
-		example := varies(s.original, inputs)
+		// A panic is no exit for the analyzer to report, but a fix must not make it worse.
+		example := varies(s.original, slices.DeleteFunc(slices.Clone(inputs), func(in input) bool { return s.panics && in.isBroken() }))
 		found[s.name] = evidence{Varies: example, Cut: cut}
-		sound := slices.DeleteFunc(slices.Clone(inputs), func(in input) bool { return s.hasErrorExit && in.isBroken() })
+		sound := slices.DeleteFunc(slices.Clone(inputs), func(in input) bool { return (s.hasErrorExit || s.panics) && in.isBroken() })
 		for _, f := range s.fixed {
-			found[f.name] = evidence{Varies: varies(f.fn, sound), Foreign: foreign(f.fn, s.original, sound)}
+			seen := evidence{Varies: varies(f.fn, sound), Foreign: foreign(f.fn, s.original, inputs)}
+			if f.sorts {
+				seen.Costly = costly(f.fn, s.original, inputs[0])
+			}
+			found[f.name] = seen
 		}
 	}
 	if err := json.NewEncoder(os.Stdout).Encode(found); err != nil {
@@ -97,9 +107,34 @@ func foreign(fixed, original any, inputs []input) string {
 	return ""
 }
 
+// costly runs both functions once on a large map, with the rest of in.
+func costly(fixed, original any, in input) string {
+	const size = 40
+	in.entries = map[Key]int{}
+	for i := range size {
+		var key Key
+		fmt.Sscan(strconv.Itoa(i), &key)
+		in.entries[key] = i % 5
+	}
+	steps := func(fn any) (int, string) {
+		ordered.Steps = 0
+		for outcome := range outcomes(fn, in, 0) {
+			return ordered.Steps, outcome
+		}
+		panic("no outcome")
+	}
+	before, outcome := steps(original)
+	// What a failure costs does not matter.
+	if after, _ := steps(fixed); before <= size/4 && after >= size && !strings.Contains(outcome, errNotReady.Error()) {
+		return fmt.Sprintf("on %d entries it takes %d steps, up from %d", size, after, before)
+	}
+	return ""
+}
+
 type input struct {
 	entries map[Key]int
 	given   state // the fields that programs only read
+	cached  []Key // what an earlier call has left in the set
 }
 
 func (in input) isBroken() bool {
@@ -119,7 +154,7 @@ func makeInputs() []input {
 	var inputs []input
 	for size, count := range []int{1: 2, 2: 36, 3: 18, 4: 1} {
 		for i := range count {
-			in := input{map[Key]int{}, state{allowed: map[Key]bool{}, rename: map[Key]Key{}, want: key(), limit: 1 + random.IntN(3)}}
+			in := input{entries: map[Key]int{}, given: state{allowed: map[Key]bool{}, rename: map[Key]Key{}, want: key(), limit: 1 + random.IntN(3)}}
 			for len(in.entries) < size {
 				k := key()
 				in.entries[k] = random.IntN(5)
@@ -129,6 +164,10 @@ func makeInputs() []input {
 			}
 			for _, k := range someKeys {
 				in.given.allowed[k], in.given.rename[k] = random.IntN(2) == 0, key()
+			}
+			in.given.order = slices.Sorted(maps.Keys(in.entries))
+			if slices.Reverse(in.given.order); i%2 == 0 {
+				in.cached = in.given.order
 			}
 			if i%3 > 0 {
 				in.given.extra = key()
@@ -154,8 +193,19 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 			s.out, s.index = map[Key]int{}, map[int]Key{}
 			var emitted []int
 			s.emit, s.logf = func(n int) { emitted = append(emitted, n) }, func(string, ...any) {}
+			s.take = func(k Key) bool {
+				s.emit(in.entries[k])
+				return ready(in.entries[k])
+			}
+			input := new(answers)
+			s.in, s.ui, s.policy, s.journal = input, terminal{input}, evenPolicy{}, evicter{&s}
+			s.set = &lib.Set[Key]{Scores: in.entries, Cached: slices.Clone(in.cached)}
+			s.memo, s.digest = map[string]int{}, new(digest)
 
 			text := append(make([]byte, 0, 256), call(fn, m, &s)...)
+			text = appendAll(append(text, " asked="...), int(*input))
+			text = appendMap(append(text, " memo="...), s.memo)
+			text = s.digest.Sum(append(text, " hashed="...))
 			text = appendMap(append(text, " m="...), m)
 			text = appendMap(append(text, " s.m="...), s.m)
 			text = appendMap(append(text, " global="...), global)
@@ -173,7 +223,33 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 	}
 }
 
-func call(fn any, m map[Key]int, s *state) string {
+// answers counts the questions, and says no to the second.
+type answers int
+
+func (a *answers) ReadByte() (byte, error) {
+	if *a++; *a == 2 {
+		return 'n', nil
+	}
+	return 'y', nil
+}
+
+type evenPolicy struct{}
+
+func (evenPolicy) allows(v int) bool { return ready(v) }
+
+func describe(err error) string {
+	if blocked, ok := err.(notReady); ok {
+		return fmt.Sprint(err, " ", blocked.key)
+	}
+	return fmt.Sprint(err)
+}
+
+func call(fn any, m map[Key]int, s *state) (result string) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			result = fmt.Sprint("panic: ", problem)
+		}
+	}()
 	switch fn := fn.(type) {
 	case func(map[Key]int, *state):
 		fn(m, s)
@@ -183,9 +259,10 @@ func call(fn any, m map[Key]int, s *state) string {
 	case func(map[Key]int, *state) int:
 		return strconv.Itoa(fn(m, s))
 	case func(map[Key]int, *state) error:
-		return fmt.Sprint(fn(m, s))
+		return describe(fn(m, s))
 	case func(map[Key]int, *state) (bool, error):
-		return fmt.Sprint(fn(m, s))
+		ok, err := fn(m, s)
+		return strconv.FormatBool(ok) + " " + describe(err)
 	}
 	panic(fmt.Sprintf("no way to call a %T", fn))
 }

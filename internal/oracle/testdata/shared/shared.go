@@ -2,7 +2,12 @@ package main
 
 // This file is what the generated programs have in common. Key is int or string.
 
-import "errors"
+import (
+	"errors"
+	"io"
+
+	"oracle/lib"
+)
 
 // A state is a program's input, and all that it can change.
 type state struct {
@@ -18,12 +23,22 @@ type state struct {
 	emit  func(int)
 	logf  func(format string, args ...any)
 
+	set     *lib.Set[Key]
+	memo    map[string]int
+	digest  *digest
+	journal io.Writer      // an evicter
+	in      io.ByteReader  // a user's answers
+	ui      prompter       // a terminal
+	take    func(Key) bool // a visitor, whose calls are part of the outcome
+	policy  policy         // a query, whose calls are not
+
 	// Programs only read these.
 	allowed map[Key]bool
 	rename  map[Key]Key
 	want    Key
 	extra   Key
 	limit   int
+	order   []Key
 }
 
 var global map[Key]int
@@ -42,6 +57,18 @@ func check(v int) error {
 	}
 	return nil
 }
+
+func must(v int) {
+	if v == broken {
+		panic(errBroken)
+	}
+}
+
+func probe(v int) (bool, error) { return ready(v), check(v) }
+
+type notReady struct{ key Key }
+
+func (notReady) Error() string { return "not ready" }
 
 func ready(v int) bool { return v%2 == 0 }
 
@@ -87,3 +114,45 @@ func (s *state) next() int {
 	s.count++
 	return s.count
 }
+
+func (s *state) isAwaited(k Key) bool { return has(s.m, s.rename[k]) }
+
+// restart replaces the map without naming its field.
+func (s *state) restart() {
+	*s = state{
+		out: s.out, index: s.index, list: s.list, text: s.text, emit: s.emit, logf: s.logf, set: s.set, memo: s.memo, digest: s.digest,
+		journal: s.journal, in: s.in, ui: s.ui, take: s.take, policy: s.policy, allowed: s.allowed, rename: s.rename,
+	}
+}
+
+type policy interface{ allows(v int) bool }
+
+type prompter interface{ agrees(Key) bool }
+
+type terminal struct{ in io.ByteReader }
+
+func (t terminal) agrees(k Key) bool { return confirm(t.in, k) }
+
+func confirm(in io.ByteReader, _ Key) bool {
+	answer, _ := in.ReadByte()
+	return answer == 'y'
+}
+
+// An evicter is a writer that takes an entry away.
+type evicter struct{ s *state }
+
+func (e evicter) Write(p []byte) (int, error) {
+	e.s.emit(int(p[0]))
+	delete(e.s.m, e.s.want)
+	return len(p), nil
+}
+
+// A digest is a hash that keeps its input.
+type digest struct{ input []byte }
+
+func (d *digest) Write(p []byte) (int, error) {
+	d.input = append(d.input, p...)
+	return len(p), nil
+}
+
+func (d *digest) Sum(b []byte) []byte { return append(b, d.input...) }
