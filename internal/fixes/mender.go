@@ -128,8 +128,7 @@ func sortWouldChoose(l *loop.Loop) error {
 func sortWouldCost(l *loop.Loop) error {
 	drains := slices.ContainsFunc(l.Effects, (*loop.Effect).DeletesEntry)
 	for _, x := range l.Exits {
-		fails := x.Kind == loop.ErrorExit || x.Kind == loop.Cancellation || x.GivesError()
-		if drains || !fails {
+		if drains || !x.Fails() {
 			return errors.New("the loop may stop after a few entries, and sorting all the keys each time could be far slower; " +
 				"if it matters which entries it takes, keep them in order")
 		}

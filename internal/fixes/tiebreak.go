@@ -68,7 +68,7 @@ func TieBreak(code Code, loop *ast.RangeStmt, guard *ast.IfStmt) (*analysis.Sugg
 		tie = key + " < " + best
 	case l.startsAtLeast(updates[i].target, guard):
 		tie = key + " >= " + best
-	case bound != "" && test.strict:
+	case bound != "" && test.strict && loop.X == l.mapExpr:
 		tie = fmt.Sprintf("%s != %s && %s < %s", entry, bound, key, best)
 	default:
 		return nil, errNoFlag

@@ -168,7 +168,7 @@ func (g *generator) sweep() []statement {
 	case n == 0:
 		test = pick(g, blockers)
 		test.holds, test.fails = test.fails, test.holds
-	case n == 1 && p.results == "":
+	case n == 1 && p.results == "" && p.frame != inLoop:
 		test = condition{visitor.fails, visitor.holds}
 	case n < 5 && strings.Contains(p.results, ",") && p.form != callback && p.frame != inClosure:
 		return slices.Concat(list, g.probe(), work)

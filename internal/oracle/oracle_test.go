@@ -187,7 +187,8 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	if slices.ContainsFunc(fix.file.rules(fix.level, nil), func(rule string) bool { return slices.Contains(fix.rules, rule) }) {
 		figures.disagree("a rule fires again after its fix", example)
 	}
-	if slices.ContainsFunc(fix.file.rules(finding.Default, nil), s.isNewByDefault) {
+	// A loop has one finding at a time, so a second fault can come to light.
+	if seen.Varies == "" && slices.ContainsFunc(fix.file.rules(finding.Default, nil), s.isNewByDefault) {
 		figures.disagree("a fix raises a default finding", example)
 	}
 	if seen.Foreign != "" {

@@ -21,7 +21,7 @@ import (
 var otherNames = map[string]string{
 	"k": "v", "v": "k", "m": "sorted", "s": "ctx", "n": "err2", "err": "e", "ok": "done2", "sum": "id", "best": "total", "last": "first",
 	"pick": "count", "found": "pending", "keys": "set", "seen": "cache", "alias": "copied", "own": "shared", "remove": "keep",
-	"loop": "retry", "outer": "inner", "done": "fail", "ready": "matches", "drop": "normalize", "limit": "offset", "lib": "other",
+	"loop": "retry", "outer": "inner", "done": "fail", "ready": "matches", "drop": "lookup", "limit": "offset", "lib": "other",
 }
 
 var standardPackages = []string{"cmp", "errors", "io", "maps", "slices", "sort", "strings"}

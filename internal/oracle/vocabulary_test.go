@@ -164,6 +164,7 @@ var sources = []source{
 	{names: []string{"m"}},
 	{names: []string{"s.m"}},
 	{names: []string{"s.m"}, publish: []string{"", "", "s.m = nil", "clear(s.m)"}},
+	{names: []string{"s.tags"}},
 	{names: []string{"global"}},
 	{names: []string{"s.m", "s.entries()"}},
 	{setup: "alias := m\n_ = alias", names: []string{"m", "alias"}},

@@ -49,23 +49,33 @@ func (e *Effect) recordsSoleWinner() bool {
 		}
 		c.records = append(c.records, other)
 	}
-	carried := slices.DeleteFunc(slices.Clone(e.Conditions), func(cond program.Cond) bool { return l.Dependence(cond.Value).Carried() == 0 })
-	if len(carried) == 0 || slices.ContainsFunc(e.Block.Succs, c.leadsToRecords) {
+	if c.findStart(); c.start == nil || slices.ContainsFunc(e.Block.Succs, c.leadsToRecords) {
 		return false
 	}
+	carried := slices.Clone(e.Conditions)
 	for _, block := range l.blocks {
-		if cond, ok := c.test(block); ok && c.start == nil && cond.Value == carried[0].Value {
-			c.start = block
+		if cond, ok := c.test(block); ok && c.start.Dominates(block) && block != e.Block && c.leadsToRecords(block) {
+			carried = append(carried, cond)
 		}
 	}
+	carried = slices.DeleteFunc(carried, func(cond program.Cond) bool { return l.Dependence(cond.Value).Carried() == 0 })
 	scores := slices.DeleteFunc(slices.Clone(c.records), func(record *Effect) bool {
 		return !slices.ContainsFunc(carried, func(cond program.Cond) bool { return c.compared(cond) == record })
 	})
 	const maxScores = 4
-	if c.start == nil || !c.start.Dominates(e.Block) || len(scores) > maxScores || !c.ranks(scores, standing{}) || !c.admitsFirst(scores) {
+	if len(scores) > maxScores || !c.ranks(scores, standing{}) || !c.admitsFirst(scores) {
 		return false
 	}
 	return !slices.ContainsFunc(carried, func(cond program.Cond) bool { return !c.read[cond.Value] })
+}
+
+// findStart finds the first test of a recorded value that every winner has to pass.
+func (c *contest) findStart() {
+	for block := c.records[0].Block.Idom(); block != nil; block = block.Idom() {
+		if cond, ok := c.test(block); ok && (c.isFlag(cond.Value) || c.compared(cond) != nil) {
+			c.start = block
+		}
+	}
 }
 
 // ranks reports whether, among the entries with the given standing, one of scores

@@ -120,3 +120,16 @@ func (e *Effect) Collides() bool {
 	}
 	return l.Dependence(e.Key).OnEntry() && e.Conflict() == LastWriter
 }
+
+// Fails reports whether x is taken only when something has gone wrong: to pass on
+// an error, or to give one that it makes on the spot or has a name for.
+func (x *Exit) Fails() bool {
+	f := x.loop.Func
+	return x.Kind == ErrorExit || x.Kind == Cancellation || slices.ContainsFunc(x.Outputs, func(o Output) bool {
+		if o.Value == nil || !program.IsError(o.Value.Type()) {
+			return false
+		}
+		call, isCall := o.Value.(*ssa.Call)
+		return isCall && call.Block() == x.Block || isCertainError(f, o.Value, x.Block)
+	})
+}

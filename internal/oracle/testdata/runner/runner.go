@@ -189,13 +189,14 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 				return
 			}
 			s, m := in.given, maps.Clone(in.entries)
-			s.m, global = maps.Clone(m), maps.Clone(m)
+			s.m, s.tags, global = maps.Clone(m), maps.Clone(m), maps.Clone(m)
 			s.out, s.index = map[Key]int{}, map[int]Key{}
 			var emitted []int
 			s.emit, s.logf = func(n int) { emitted = append(emitted, n) }, func(string, ...any) {}
+			stopped, ignored := false, false
 			s.take = func(k Key) bool {
-				s.emit(in.entries[k])
-				return ready(in.entries[k])
+				ignored, stopped = ignored || stopped, !ready(in.entries[k])
+				return !stopped
 			}
 			input := new(answers)
 			s.in, s.ui, s.policy, s.journal = input, terminal{input}, evenPolicy{}, evicter{&s}
@@ -204,6 +205,8 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 
 			text := append(make([]byte, 0, 256), call(fn, m, &s)...)
 			text = appendAll(append(text, " asked="...), int(*input))
+			text = appendAll(append(text, " went on after stop="...), strconv.FormatBool(ignored))
+			text = appendMap(append(text, " tags="...), s.tags)
 			text = appendMap(append(text, " memo="...), s.memo)
 			text = s.digest.Sum(append(text, " hashed="...))
 			text = appendMap(append(text, " m="...), m)

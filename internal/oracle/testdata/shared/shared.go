@@ -12,6 +12,7 @@ import (
 // A state is a program's input, and all that it can change.
 type state struct {
 	m     map[Key]int // the loop's map, unless that is the parameter or the global
+	tags map[Key]int // or this, which nothing assigns to by name
 	out   map[Key]int
 	index map[int]Key
 	list  []Key
@@ -29,8 +30,8 @@ type state struct {
 	journal io.Writer      // an evicter
 	in      io.ByteReader  // a user's answers
 	ui      prompter       // a terminal
-	take    func(Key) bool // a visitor, whose calls are part of the outcome
-	policy  policy         // a query, whose calls are not
+	take    func(Key) bool // a visitor, which must not be called once it has said stop
+	policy  policy         // a query, whose calls are no part of the outcome
 
 	// Programs only read these.
 	allowed map[Key]bool
