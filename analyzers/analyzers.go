@@ -18,6 +18,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/analyzers/orderleak"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
 )
 
@@ -61,7 +62,9 @@ func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 				all = append(all, pass.ResultOf[c].(check.Findings)...)
 			}
 			result := policy.Select(pass, all)
-			result.Notices = pass.ResultOf[summary.Analyzer].(*summary.Package).Notices
+			model := pass.ResultOf[summary.Analyzer].(*summary.Package)
+			result.Notices = notices(model)
+			result.Explain = func(file string, line int) []finding.Note { return check.Explain(model, result.All, file, line) }
 			for _, f := range result.Findings {
 				pass.Report(f.Diagnostic())
 			}
@@ -71,6 +74,16 @@ func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 	a.Flags.BoolVar(&policy.Strict, "strict", policy.Strict, check.StrictUsage)
 	a.Flags.Var((*checkList)(&policy.Checks), "checks", "comma-separated `list` of the checks to report (default all)")
 	return a
+}
+
+func notices(model *summary.Package) []finding.Notice {
+	var notices []finding.Notice
+	for _, d := range model.Skipped {
+		message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, and the limits are %d and %d",
+			d.Name(), d.Outline().Nodes, d.Outline().MapRanges, program.MaxNodes, program.MaxLoops)
+		notices = append(notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
+	}
+	return notices
 }
 
 // A checkList is the value of the -checks flag.

@@ -71,8 +71,10 @@ func analyse(t *testing.T, a *analysis.Analyzer, overlay map[string][]byte, patt
 	return graph.Roots
 }
 
+var checks = []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
+
 func TestEachCheckAlone(t *testing.T) {
-	for _, a := range []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer} {
+	for _, a := range checks {
 		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()
 			analysistest.RunWithSuggestedFixes(t, fixtures(t), a, "./"+a.Name)

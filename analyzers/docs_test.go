@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mapmutcheck/mapmutcheck/analyzers"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 )
 
 var update = flag.Bool("update", false, "write docs/checks.md anew")
@@ -19,12 +19,15 @@ var update = flag.Bool("update", false, "write docs/checks.md anew")
 func TestChecksPage(t *testing.T) {
 	const page = "../docs/checks.md"
 	var want strings.Builder
-	want.WriteString("<!-- Made from each check's doc.go by: go test ./analyzers -run ChecksPage -update -->\n\n# The checks\n\n")
-	want.WriteString("`mapmutcheck explain CHECK` prints the same text.\n")
-	for _, check := range analyzers.Analyzer.Requires {
-		if len(check.FactTypes) == 0 {
-			doc := strings.ToUpper(check.Doc[:1]) + strings.Replace(check.Doc[1:], "\n", ".\n", 1)
-			fmt.Fprintf(&want, "\n## %s\n\n%s", check.Name, new(comment.Printer).Markdown(new(comment.Parser).Parse(doc)))
+	want.WriteString("<!-- Made from each check's doc.go and the evidence table by: go test ./analyzers -run ChecksPage -update -->\n\n# The checks\n\n")
+	want.WriteString("`-strict` reports all that a rule describes. The default level reports it only if a *witness* holds and no *idiom* does.\n" +
+		"`mapmutcheck explain RULE` prints the same text, and `mapmutcheck explain FILE:LINE` says which of them hold for a loop.\n")
+	markdown := func(doc string) []byte { return new(comment.Printer).Markdown(new(comment.Parser).Parse(doc)) }
+	for _, a := range checks {
+		intro, rules := check.Help(a)
+		fmt.Fprintf(&want, "\n## %s\n\n%s", a.Name, markdown(strings.ToUpper(intro[:1])+strings.Replace(intro[1:], "\n", ".\n", 1)))
+		for _, rule := range rules {
+			fmt.Fprintf(&want, "\n### %s\n\n%s", rule.Name, markdown(rule.Text))
 		}
 	}
 	if *update {

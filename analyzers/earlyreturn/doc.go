@@ -1,29 +1,41 @@
-// Package earlyreturn defines an Analyzer that reports map loops in which
-// whichever entry comes first decides the result, or ends the work.
+// Package earlyreturn defines an Analyzer that reports map loops whose result
+// depends on which entry comes first.
 //
 // # Analyzer earlyreturn
 //
 // earlyreturn: report map loops whose result depends on which entry comes first
 //
 // Leaving a map loop early is fine when any entry will do, or only one can
-// qualify. This check reports the loops in which that is evidently not so.
+// qualify. This check reports the loops in which that is not so.
 //
-//   - conflicting-verdicts: one entry can make the loop answer true and another
-//     false. There is no fix: decide which answer wins.
-//   - abandoned-work: the loop stops without a word at an entry that it has no
-//     use for, and the remaining entries miss their turn. A guard against a nil,
-//     empty or missing value is taken for a precaution, and left to -strict.
-//     The fix is continue.
-//   - first-difference: the loop brings the first entry that is out of step up to
-//     date, and stops. There is no fix: decide what to return once all are done.
-//   - overlapping-table: the keys of a constant table are prefixes, suffixes,
-//     substrings, globs, regexps or networks, the first hit wins, and two of them
-//     match the same text. There is no fix: put them in a slice, by priority.
+// # Rule pattern-table
 //
-// With -strict it also reports:
+// The keys are prefixes, suffixes, substrings, globs, regexps or networks, and
+// whichever matches first wins. There is no fix: take the longest match, or put
+// the rows in a slice, by priority.
 //
-//   - any-exit: every other exit whose result or effects depend on the entry,
-//     such as any match, the first error, or an error after partial changes.
+// Bad:
+//
+//	for prefix, backend := range routes {
+//		if strings.HasPrefix(path, prefix) {
+//			return backend
+//		}
+//	}
+//
+// Good:
+//
+//	best := ""
+//	for prefix := range routes {
+//		if strings.HasPrefix(path, prefix) && len(prefix) > len(best) {
+//			best = prefix
+//		}
+//	}
+//	return routes[best]
+//
+// # Rule conflicting-verdicts
+//
+// One entry can make the loop answer true and another false. There is no fix:
+// decide which answer wins.
 //
 // Bad:
 //
@@ -47,4 +59,69 @@
 //		allowed = allowed || trusted[group]
 //	}
 //	return allowed
+//
+// # Rule abandoned-work
+//
+// The loop stops without a word at an entry that it has no use for, and the
+// remaining entries miss their turn. The fix is continue.
+//
+// Bad:
+//
+//	for _, l := range listeners {
+//		if l.Muted {
+//			return
+//		}
+//		l.Notify(event)
+//	}
+//
+// Good:
+//
+//	for _, l := range listeners {
+//		if l.Muted {
+//			continue
+//		}
+//		l.Notify(event)
+//	}
+//
+// # Rule first-difference
+//
+// The loop brings the first entry that is out of step up to date, and stops. There
+// is no fix: decide what to return once all are done.
+//
+// Bad:
+//
+//	for k, v := range want {
+//		if have[k] != v {
+//			have[k] = v
+//			return true
+//		}
+//	}
+//
+// Good:
+//
+//	for k, v := range want {
+//		changed = changed || have[k] != v
+//		have[k] = v
+//	}
+//
+// # Rule any-exit
+//
+// Any other exit whose result or effects depend on the entry, such as any match,
+// the first error, or an error after partial changes.
+//
+// Bad:
+//
+//	for name, n := range quotas {
+//		if n < 0 {
+//			return fmt.Errorf("%s is negative", name)
+//		}
+//	}
+//
+// Good:
+//
+//	for _, name := range slices.Sorted(maps.Keys(quotas)) {
+//		if quotas[name] < 0 {
+//			return fmt.Errorf("%s is negative", name)
+//		}
+//	}
 package earlyreturn

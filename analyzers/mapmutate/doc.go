@@ -1,5 +1,5 @@
-// Package mapmutate defines an Analyzer that reports loops which change the map
-// that they range over in a way that depends on its order.
+// Package mapmutate defines an Analyzer that reports loops which change their own
+// map in an order-dependent way.
 //
 // # Analyzer mapmutate
 //
@@ -8,23 +8,10 @@
 // Deleting from a map while ranging over it is fine, as long as every entry gets
 // its turn. This check reports the loops in which map order decides what is left.
 //
-//   - partial-sweep: the loop deletes the entries that are done, and stops at
-//     the first that is not. An error counts as such a stop only if one test
-//     chooses between it and the delete. The fix finishes the loop and then decides.
-//   - one-of-many: the loop deletes one entry and stops, although several can
-//     qualify, and the caller does not get the entry. There is no fix: decide
-//     whether one should go, and which, or all.
-//   - rekeying: the loop stores keys made from its own, which it may or may not
-//     visit in turn, and would then change again, or delete as if they were old.
-//     A store behind a test of the entry, or of a normal form such as lower case,
-//     is left to -strict. The fix stores them after the loop.
+// # Rule partial-sweep
 //
-// With -strict it also reports:
-//
-//   - change-and-exit: any loop that changes its map and can stop early, unless
-//     that provably leaves no trace.
-//   - other-entry: any loop that stores or deletes a key other than the current
-//     one, or stores that one again after deleting it.
+// The loop deletes the entries that are done, and stops at the first that is not.
+// The fix finishes the loop and then decides.
 //
 // Bad:
 //
@@ -47,4 +34,74 @@
 //		delete(pending, name)
 //	}
 //	return allDone
+//
+// # Rule one-of-many
+//
+// The loop deletes one entry and stops, although several can qualify. There is no
+// fix: decide whether one should go, and which, or all.
+//
+// Bad:
+//
+//	for id, lease := range leases {
+//		if lease.Expired(now) {
+//			delete(leases, id)
+//			return
+//		}
+//	}
+//
+// Good:
+//
+//	maps.DeleteFunc(leases, func(_ string, l Lease) bool { return l.Expired(now) })
+//
+// # Rule rekeying
+//
+// The loop stores keys made from its own, which it may or may not visit in turn.
+// The fix stores them after the loop.
+//
+// Bad:
+//
+//	for k, v := range labels {
+//		delete(labels, k)
+//		labels["app/"+k] = v
+//	}
+//
+// Good:
+//
+//	renamed := map[string]string{}
+//	for k, v := range labels {
+//		renamed["app/"+k] = v
+//	}
+//	labels = renamed
+//
+// # Rule change-and-exit
+//
+// The loop changes its map in some other way, and can stop early.
+//
+// Bad:
+//
+//	for id := range cache {
+//		delete(cache, id)
+//		break
+//	}
+//
+// Good:
+//
+//	delete(cache, slices.Min(slices.Collect(maps.Keys(cache))))
+//
+// # Rule other-entry
+//
+// The loop stores or deletes a key other than the current one, or stores that one
+// again after deleting it.
+//
+// Bad:
+//
+//	for _, node := range nodes {
+//		delete(nodes, node.Parent)
+//	}
+//
+// Good:
+//
+//	for _, node := range slices.Collect(maps.Values(nodes)) {
+//		delete(nodes, node.Parent)
+//	}
 package mapmutate

@@ -3,61 +3,251 @@
 //
 // # Analyzer orderleak
 //
-// orderleak: report map order that reaches a hash, a comparison or other harm
+// orderleak: report map order that reaches a hash, an output or other harm
 //
 // A list or text that is filled from a map is in a new order each time. That is
 // fine until something depends on the order. This check follows it, through
-// results, fields, encoders and other packages, and reports where that happens.
-// Sorting clears it, unless the comparator can tie. Lists from Kubernetes'
-// informer caches count too, since those are maps.
+// results, fields, encoders and other packages, and reports the loop, with the way
+// that its order takes. Sorting clears it, unless the comparator can tie. Lists
+// from Kubernetes' informer caches count too, since those are maps. Logs are never
+// reported.
 //
-//   - hash: it reaches a hash, or a checksum or signature that is kept apart
-//     from its data.
-//   - comparison: it is compared in order, as by reflect.DeepEqual.
-//   - key: it becomes a map or cache key.
-//   - position: a page is cut from it at an offset, or it is paired by position
-//     with another list.
-//   - replacer: it sets the priorities of a strings.Replacer, and one pattern of
-//     the constant table is the start of another.
-//   - output: it goes into generated source, a MarshalXML, MarshalYAML or
-//     MarshalTOML method, or any marshal method of a generic type.
+// Where a rule has a fix, it sorts the loop's keys or, if the loop is in another
+// package, the list that the call gives.
 //
-// The fix sorts the loop's keys or, if the loop is in another package, the list
-// that the call gives. A replacer has no fix, since its priorities are the
-// author's to choose. Logs are never reported.
+// # Rule hash
 //
-// It also reports loops in which the last entry to write wins:
-//
-//   - chained-replacement: each entry rewrites the output of the one before, and
-//     two entries of the constant table clash. There is no fix: decide which comes first.
-//   - numbering: a counter gives each entry its number, and the function writes
-//     the numbers into a text.
-//   - colliding-inversion: a table is inverted although two keys share a value.
-//     There is no fix: decide which key should win.
-//
-// With -strict it also reports:
-//
-//   - the same sinks where the order has probably been cleared, as by a sort on
-//     a name; any [0] or [:n], also after a sort that can tie; any other file
-//     or marshal method; and comparisons of messages.
-//   - escape: order that is printed, or leaves the analysis's sight uncleared.
-//   - chained-replacement from a table that is not constant.
-//   - tied-maximum: the key of the largest count is kept, with nothing to break a
-//     tie. The fix lets the key break it.
-//   - conflict: iterations that do not commute, such as a floating-point sum,
-//     stores to one variable, or calls that act on something shared.
+// Order reaches a hash, a checksum or a signature.
 //
 // Bad:
 //
-//	h := sha256.New()
-//	for name, value := range settings {
-//		fmt.Fprintf(h, "%s=%s\n", name, value)
+//	for k, v := range m {
+//		fmt.Fprintf(hash, "%s=%s\n", k, v)
 //	}
 //
 // Good:
 //
-//	h := sha256.New()
-//	for _, name := range slices.Sorted(maps.Keys(settings)) {
-//		fmt.Fprintf(h, "%s=%s\n", name, settings[name])
+//	for _, k := range slices.Sorted(maps.Keys(m)) {
+//		fmt.Fprintf(hash, "%s=%s\n", k, m[k])
+//	}
+//
+// # Rule generated
+//
+// Order goes into generated source.
+//
+// Bad:
+//
+//	for k, v := range m {
+//		fmt.Fprintf(&src, "const %s = %d\n", k, v)
+//	}
+//	return format.Source(src.Bytes())
+//
+// Good:
+//
+//	for _, k := range slices.Sorted(maps.Keys(m)) {
+//		fmt.Fprintf(&src, "const %s = %d\n", k, m[k])
+//	}
+//	return format.Source(src.Bytes())
+//
+// # Rule key
+//
+// Order becomes part of a map or cache key.
+//
+// Bad:
+//
+//	cache[strings.Join(slices.Collect(maps.Keys(m)), ",")]++
+//
+// Good:
+//
+//	cache[strings.Join(slices.Sorted(maps.Keys(m)), ",")]++
+//
+// # Rule comparison
+//
+// Order reaches a comparison that minds it, such as reflect.DeepEqual.
+//
+// Bad:
+//
+//	if hosts := slices.Collect(maps.Keys(m)); !slices.Equal(hosts, p.hosts) {
+//		p.hosts = hosts
+//		p.reload()
+//	}
+//
+// Good:
+//
+//	if hosts := slices.Sorted(maps.Keys(m)); !slices.Equal(hosts, p.hosts) {
+//		p.hosts = hosts
+//		p.reload()
+//	}
+//
+// # Rule tied-ranking
+//
+// A list from a map is sorted by something that can tie, or by a comparator that
+// is no ordering. The fix lets the key break ties.
+//
+// Bad:
+//
+//	slices.SortFunc(hits, func(a, b Hit) int { return b.Count - a.Count })
+//	return hits[:10]
+//
+// Good:
+//
+//	slices.SortFunc(hits, func(a, b Hit) int {
+//		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Key, b.Key))
+//	})
+//	return hits[:10]
+//
+// # Rule position
+//
+// A list from a map is indexed, cut, or paired by position with another list.
+//
+// Bad:
+//
+//	return slices.Collect(maps.Keys(m))[start : start+size]
+//
+// Good:
+//
+//	return slices.Sorted(maps.Keys(m))[start : start+size]
+//
+// # Rule replacer
+//
+// Order sets the priorities of a strings.Replacer. There is no fix, since the
+// priorities are the author's to choose.
+//
+// Bad:
+//
+//	for from, to := range map[string]string{"$id": "1", "$ids": "1,2"} {
+//		pairs = append(pairs, from, to)
+//	}
+//	return strings.NewReplacer(pairs...)
+//
+// Good:
+//
+//	return strings.NewReplacer("$ids", "1,2", "$id", "1")
+//
+// # Rule listing
+//
+// Order reaches output that a person reads.
+//
+// Bad:
+//
+//	for k, v := range m {
+//		fmt.Println(k, v)
+//	}
+//
+// Good:
+//
+//	for _, k := range slices.Sorted(maps.Keys(m)) {
+//		fmt.Println(k, m[k])
+//	}
+//
+// # Rule stored
+//
+// Order is written to a file that is not source, or is what a marshal method
+// gives.
+//
+// Bad:
+//
+//	return os.WriteFile(name, []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
+//
+// Good:
+//
+//	return os.WriteFile(name, []byte(strings.Join(slices.Sorted(maps.Keys(m)), "\n")), 0o600)
+//
+// # Rule escape
+//
+// Order goes where the analysis cannot follow it: to callers that are not in view,
+// to a function that cannot be read, or into a channel.
+//
+// Bad:
+//
+//	func Names(m map[string]int) []string { return slices.Collect(maps.Keys(m)) }
+//
+// Good:
+//
+//	func Names(m map[string]int) []string { return slices.Sorted(maps.Keys(m)) }
+//
+// # Rule chained-replacement
+//
+// Each entry rewrites the text that the one before has left. Where two entries are
+// seen to clash there is no fix: decide which comes first.
+//
+// Bad:
+//
+//	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} {
+//		text = strings.ReplaceAll(text, from, to)
+//	}
+//
+// Good:
+//
+//	text = strings.NewReplacer("<", "&lt;", "&", "&amp;").Replace(text)
+//
+// # Rule numbering
+//
+// A counter gives each entry its number.
+//
+// Bad:
+//
+//	for k := range m {
+//		codes[k] = next
+//		next++
+//	}
+//
+// Good:
+//
+//	for i, k := range slices.Sorted(maps.Keys(m)) {
+//		codes[k] = i
+//	}
+//
+// # Rule colliding-keys
+//
+// The loop stores under a key that two entries can share, as when it inverts a
+// table. There is no fix: decide which entry should win.
+//
+// Bad:
+//
+//	for name, level := range map[string]int{"warn": 2, "warning": 2} {
+//		names[level] = name
+//	}
+//
+// Good:
+//
+//	names := map[int]string{2: "warn"}
+//
+// # Rule tied-maximum
+//
+// The loop keeps the entry with the best score, and has nothing to break a tie.
+// The fix lets the key break it.
+//
+// Bad:
+//
+//	for name, n := range votes {
+//		if n > most {
+//			winner, most = name, n
+//		}
+//	}
+//
+// Good:
+//
+//	for name, n := range votes {
+//		if n > most || n == most && name < winner {
+//			winner, most = name, n
+//		}
+//	}
+//
+// # Rule conflict
+//
+// The iterations fail to commute in some other way: a floating-point sum, stores
+// to one variable, or calls that act on something shared.
+//
+// Bad:
+//
+//	for _, step := range m {
+//		step.Apply(state)
+//	}
+//
+// Good:
+//
+//	for _, k := range slices.Sorted(maps.Keys(m)) {
+//		m[k].Apply(state)
 //	}
 package orderleak

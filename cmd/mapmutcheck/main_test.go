@@ -187,7 +187,7 @@ func TestFixAvoidsNamesOfOtherBuilds(t *testing.T) {
 		}
 	}
 	write("go.mod", "module m\n\ngo 1.26\n")
-	write("m.go", "package m\n\nfunc Same(m map[string]int, old string) bool {\n\tid := \"\"\n\tfor k := range m {\n\t\tid += k\n\t}\n\treturn id == old\n}\n")
+	write("m.go", "package m\n\nfunc Seen(m map[string]int, seen map[string]bool) bool {\n\tid := \"\"\n\tfor k := range m {\n\t\tid += k\n\t}\n\treturn seen[id]\n}\n")
 	// Each step changes only a file outside the build, which the cache has to notice.
 	for _, step := range []struct {
 		file, content string

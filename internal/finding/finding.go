@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/evidence"
 )
 
 // A Level says how much evidence of harm stands behind a finding.
@@ -20,37 +22,94 @@ const (
 	Strict
 )
 
-// A Finding is one problem that a rule has found.
+// A Finding is one hazard, as a rule has worded it.
 type Finding struct {
 	Check    string // name of the analyzer, such as "mapmutate"
 	Rule     string // name of the rule within it, such as "partial-sweep"
 	Level    Level
+	Verdict  evidence.Verdict // what Level rests on
 	Pos, End token.Pos
-	Message  string    // one line that stands alone, without the check's name
+	Message  string    // one line that stands alone, without the names of the rule and the check
 	Cause    token.Pos // the map loop or call that the order comes from
 	Related  []analysis.RelatedInformation
 	Fix      *analysis.SuggestedFix // nil where the choice is the author's
 	Declined string                 // why Remedies gave no fix, as advice to the author
+
+	// Sink is where the order ends, if that is a named place. A comment there
+	// counts for the finding, like one at Pos.
+	Sink token.Pos
+	// Anchors holds, for a finding that is reported, every place by which a
+	// baseline may know its fault.
+	Anchors []Anchor
+	// Rank orders the findings about one loop at one level. The lowest is reported.
+	Rank int
+	// Origin is the loop, if Cause is a call that brings its order from elsewhere.
+	Origin token.Pos
+	// Fate says what a Policy has made of the finding.
+	Fate Fate
 
 	// Remedies are the ways to make Fix, best first. They are tried only for a
 	// finding that is reported, which most of those at the strict level are not.
 	Remedies []Remedy
 }
 
-// A Remedy returns a fix, or the reason why it has none.
-type Remedy func() (*analysis.SuggestedFix, error)
+// An Anchor is a position that some check has a hazard at.
+type Anchor struct {
+	Check string
+	Pos   token.Pos
+}
 
-// Offer adds a remedy to f.
-func (f *Finding) Offer(remedy Remedy) { f.Remedies = append(f.Remedies, sync.OnceValues(remedy)) }
+// OwnAnchors returns those of the hazard that f words.
+func (f Finding) OwnAnchors() []Anchor {
+	var anchors []Anchor
+	for _, pos := range f.positions() {
+		anchors = append(anchors, Anchor{f.Check, pos})
+	}
+	return anchors
+}
 
-// Diagnostic returns f as drivers print it. The check's name is part of the
+// A Fate says whether a finding is reported, and if not, why.
+type Fate int
+
+// The fates.
+const (
+	Reported    Fate = iota
+	NeedsStrict      // its level is not asked for
+	Folded           // another finding speaks for its loop
+	AtOrigin         // its loop is reported in its own package, and reaches nothing more here
+	Dismissed        // by a comment
+	Disabled         // its check is not asked for
+	InGenerated
+)
+
+// A Remedy returns a fix, or the reason why it has none. It is given the pass that
+// is running, since the one that found the fault may be over.
+type Remedy func(*analysis.Pass) (*analysis.SuggestedFix, error)
+
+// Offer adds a remedy to f. However many analyzers report f, it runs once.
+func (f *Finding) Offer(remedy Remedy) {
+	var (
+		once sync.Once
+		fix  *analysis.SuggestedFix
+		err  error
+	)
+	f.Remedies = append(f.Remedies, func(pass *analysis.Pass) (*analysis.SuggestedFix, error) {
+		once.Do(func() { fix, err = remedy(pass) })
+		return fix, err
+	})
+}
+
+// Tag returns what follows a message: the names of its rule and its check.
+func Tag(rule, check string) string { return "[" + rule + "] (" + check + ")" }
+
+// Diagnostic returns f as drivers print it. The tag is part of the
 // message because the stock drivers never print a diagnostic's category.
 func (f Finding) Diagnostic() analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Pos:      f.Pos,
 		End:      f.End,
 		Category: f.Check,
-		Message:  f.Message + " (" + f.Check + ")",
+		Message:  f.Message + " " + Tag(f.Rule, f.Check),
 		Related:  f.Related,
 	}
 	if f.Fix != nil {
@@ -70,4 +129,16 @@ type Result struct {
 	Findings   []Finding // those reported as diagnostics, in source order
 	StrictOnly int       // how many more loops the strict level would report
 	Notices    []Notice
+
+	// All holds every finding with its fate, those about one loop together and worst first.
+	All []Finding
+	// Explain tells what became of the map loops and findings on a line.
+	Explain func(file string, line int) []Note
+}
+
+// A Note is one line of an explanation.
+type Note struct {
+	Depth int       // 0 for a loop, 1 for a hazard or a proof, 2 for the details of a hazard
+	Pos   token.Pos // if it has one
+	Text  string
 }

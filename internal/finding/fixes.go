@@ -44,7 +44,7 @@ func (x fixer) fix(f Finding) (fix *analysis.SuggestedFix, declined string) {
 	x.tried[decl]++
 	inGenerated := func(edit analysis.TextEdit) bool { return x.generated[x.pass.Fset.File(edit.Pos)] }
 	for _, remedy := range f.Remedies {
-		switch fix, err := remedy(); {
+		switch fix, err := remedy(x.pass); {
 		case err != nil:
 			declined = cmp.Or(declined, err.Error())
 		case slices.ContainsFunc(fix.TextEdits, inGenerated):

@@ -118,7 +118,7 @@ func sortWouldChoose(l *loop.Loop) error {
 	switch {
 	case slices.ContainsFunc(l.Effects, (*loop.Effect).Collides):
 		return errors.New("two entries may land on one key; decide how they combine")
-	case l.ChainedReplacement() != nil:
+	case slices.ContainsFunc(l.Effects, (*loop.Effect).ReplacesKey):
 		return errors.New("one replacement may change what another finds; decide which comes first, and keep them in a slice")
 	}
 	return nil

@@ -86,20 +86,8 @@ var Spawns = setOf("sync.WaitGroup.", "Go", "golang.org/x/sync/errgroup.Group.",
 // Cancellations holds the functions that tell whether work has been called off.
 var Cancellations = setOf("context.", "Context.Err Context.Done Cause")
 
-// IsCancelFunc reports whether a function of type t calls work off.
-func IsCancelFunc(t types.Type) bool { return cancelFuncs[TypeName(t)] }
-
-var cancelFuncs = setOf("context.", "CancelFunc CancelCauseFunc")
-
-// IsEquality reports whether fn, by its name, tests two things for being the same.
-func IsEquality(fn *types.Func) bool {
-	name := fn.Name()
-	return strings.Contains(strings.ToLower(name), "equal") || startsWithWord(name, "same", "isSame", "identical")
-}
-
-// IsThreeWay reports whether fn, by its name, compares two things and gives 0
-// only if they are equal.
-func IsThreeWay(fn *types.Func) bool { return fn.Name() == "Compare" || fn.Name() == "Cmp" }
+// Searches holds the functions that look for their argument 1 in the list that is their argument 0.
+var Searches = setOf("slices.", "Contains")
 
 // IsMembership reports whether fn, by its name, looks something up in a
 // collection. The functions in Patterns do not.
@@ -119,3 +107,8 @@ var ambient = setOf("context.", "Context", "testing.", "T B TB")
 // IsAmbient reports whether values of type t are passed everywhere without
 // being what a call acts on.
 func IsAmbient(t types.Type) bool { return ambient[TypeName(t)] }
+
+// IsCancelFunc reports whether a function of type t calls work off.
+func IsCancelFunc(t types.Type) bool { return cancelFuncs[TypeName(t)] }
+
+var cancelFuncs = setOf("context.", "CancelFunc CancelCauseFunc")

@@ -33,23 +33,6 @@ var Sorts = map[string]Sort{
 	"slices.SortedStableFunc": {Comparator: 1, Copy: true},
 }
 
-// SoundsLikeSort reports whether fn's name says that it puts things in order, or
-// it wraps them for sort.Sort. That is reason enough to keep quiet by default,
-// though it proves nothing.
-func SoundsLikeSort(fn *types.Func) bool {
-	name, results := strings.ToLower(fn.Name()), fn.Signature().Results()
-	return strings.Contains(name, "sort") && !strings.Contains(name, "unsort") ||
-		startsWithWord(fn.Name(), "shuffle", "canonicalize", "normalize") ||
-		results.Len() == 1 && isSorter(results.At(0).Type())
-}
-
-// isSorter matches sort.Interface and the structs that implement it. A list that
-// does is often returned unsorted.
-func isSorter(t types.Type) bool {
-	_, list := t.Underlying().(*types.Slice)
-	return !list && hasMethod(t, "Less") && hasMethod(t, "Swap")
-}
-
 // Views holds the functions whose result stands for their argument 0: what is
 // written to, or done with, the one happens to the other.
 var Views = setOf(
@@ -204,19 +187,6 @@ var Replacements = map[string]int{
 	"regexp.Regexp.ReplaceAllLiteralString": 0,
 }
 
-// IsNormalisation reports whether fn(fn(x)) is fn(x), by the table or by its name.
-func IsNormalisation(fn *types.Func, name string) bool {
-	return idempotent[name] || startsWithWord(fn.Name(), "normalize", "normalise", "canonical", "canonicalize", "sanitize", "clean")
-}
-
-var idempotent = setOf(
-	"strings.", "ToLower ToUpper TrimSpace Trim TrimLeft TrimRight",
-	"path.", "Clean Base",
-	"path/filepath.", "Clean Base Abs ToSlash FromSlash",
-	"net/http.", "CanonicalHeaderKey",
-	"net/textproto.", "CanonicalMIMEHeaderKey",
-)
-
 // Injective holds the functions that give distinct results for distinct values
 // of argument 0.
 var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")
@@ -229,13 +199,16 @@ func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] 
 
 var identifiers = setOf("", "id uid uuid")
 
-// IsOffset reports whether a number by this name says where a page of results starts.
-func IsOffset(name string) bool {
-	return startsWithWord(name, "page", "offset", "skip") || endsWithWord(name, "page", "offset")
-}
-
 // IsMeasure reports whether a number by this name rates things, and so can be
 // the same for several, unlike an ID, an index or a time.
 func IsMeasure(name string) bool {
 	return endsWithWord(name, "priority", "weight", "score", "count", "cost", "size")
 }
+
+// IsTotalOrder reports whether fn is a comparison of the standard library in which
+// only equal values tie.
+func IsTotalOrder(fn types.Object) bool {
+	return fn.Pkg() != nil && IsStandard(fn.Pkg()) && totalOrders[fn.Name()]
+}
+
+var totalOrders = setOf("", "Compare Cmp Less Before After")

@@ -26,6 +26,8 @@ const (
 	Index           // x[0]
 	Window          // x[:n] or x[i:j]
 	Pairing         // x[i] with y[i]
+	Exported        // the callers of an exported function
+	Unseen          // code or memory where the analysis cannot follow
 )
 
 // IsPositional reports whether s picks elements by their position.
@@ -117,18 +119,6 @@ var marshalMethods = setOf("Marshal", "JSON JSONTo XML YAML TOML Text Binary")
 func IsMarshalMethod(fn *types.Func) bool {
 	return isMethod(fn) && (fn.Name() == "Marshal" || marshalMethods[fn.Name()])
 }
-
-// MarshalsForComparing reports whether somebody is likely to compare the results
-// of the marshal method fn. People diff configuration files, and a generic
-// container has all sorts of users. Other values are only decoded again.
-func MarshalsForComparing(fn *types.Func) bool {
-	return configFormats[fn.Name()] || fn.Signature().RecvTypeParams().Len() > 0
-}
-
-var configFormats = setOf("Marshal", "XML YAML TOML")
-
-// IsMessage reports whether a field of this name holds a text for people to read.
-func IsMessage(name string) bool { return endsWithWord(name, "message", "msg", "reason", "error") }
 
 // NamesSourceFile reports whether a file whose name ends like this is one that
 // people commit and review. Nobody compares reports, state and tools' inputs.

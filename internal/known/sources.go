@@ -8,11 +8,11 @@ import (
 // A Listing describes a function that lists a map in map order, as a slice or
 // as an iterator.
 type Listing struct {
-	Keys      bool   // it lists the keys, or yields them first
-	Values    bool   // it lists the values, or yields them after the keys
-	IntoArg   int    // if not 0, the list goes into a field of this argument, not the result
-	IntoField string // that field
-	Usually   bool   // some implementations do not use a map
+	Keys         bool   // it lists the keys, or yields them first
+	Values       bool   // it lists the values, or yields them after the keys
+	IntoArg      int    // if not 0, the list goes into a field of this argument, not the result
+	IntoField    string // that field
+	MayAskServer bool   // some implementations have no cache, and ask a server that sorts
 }
 
 // Listings holds the functions that list the map in their argument 0.
@@ -51,7 +51,7 @@ func ListingOf(fn *types.Func, name string) (Listing, bool) {
 	}
 	last := params.At(params.Len() - 1).Type()
 	if options, ok := last.(*types.Slice); ok && params.Len() > 1 && TypeName(options.Elem()) == "sigs.k8s.io/controller-runtime/pkg/client.ListOption" {
-		return Listing{Values: true, IntoArg: params.Len() - 1, IntoField: "Items", Usually: true}, true
+		return Listing{Values: true, IntoArg: params.Len() - 1, IntoField: "Items", MayAskServer: true}, true
 	}
 	if strings.HasSuffix(name, "Lister.List") && params.Len() == 1 && TypeName(last) == "k8s.io/apimachinery/pkg/labels.Selector" {
 		return Listing{Values: true}, true

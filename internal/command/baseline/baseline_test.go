@@ -123,6 +123,13 @@ func FuzzParse(f *testing.F) {
 func TestFilter(t *testing.T) {
 	moved := sweep
 	moved.File = "/src/settle.go"
+	again := sweep
+	again.Start.Line++
+	// Here the loop is reported by another check, and its order ends where the entry is.
+	reworded := route
+	reworded.Source, reworded.Check, reworded.Anchors = "for k := range m {", "orderleak", []unit.Anchor{sweep.Anchor()}
+	second := reworded
+	second.Start.Line++
 	filesOf := func(findings ...unit.Finding) map[string]string {
 		files := make(map[string]string)
 		for _, f := range findings {
@@ -143,7 +150,9 @@ func TestFilter(t *testing.T) {
 		scope               Scope
 	}{
 		{name: "unchanged", found: findings{sweep, route, assertion}, scope: Scope{Files: all, Strict: true}},
-		{name: "copy", found: findings{sweep, sweep, assertion}, fresh: findings{sweep}, scope: Scope{Files: all}},
+		{name: "copy", found: findings{sweep, again, assertion}, fresh: findings{again}, scope: Scope{Files: all}},
+		{name: "two loops, one sink", found: findings{reworded, second, assertion}, scope: Scope{Files: all}},
+		{name: "no longer reported", found: findings{assertion}, scope: Scope{Files: all, Known: []unit.Anchor{sweep.Anchor()}}},
 		{name: "moved to another file", found: findings{moved, assertion}, scope: Scope{Files: all}},
 		{name: "copy in another file", found: findings{moved}, fresh: findings{moved}, scope: Scope{Files: filesOf(moved)}},
 		{name: "mended", stale: findings{sweep, route, assertion}, scope: Scope{Files: all, Strict: true}},

@@ -41,14 +41,13 @@ type Entry struct {
 
 // EntryFor returns the entry that accepts f.
 func EntryFor(f unit.Finding) Entry {
-	return Entry{
-		Package:  f.Package,
-		File:     filepath.Base(f.File),
-		Function: f.Function,
-		Check:    f.Check,
-		Source:   f.Source,
-		Strict:   f.Level == finding.Strict,
-	}
+	e := entryAt(f.Anchor())
+	e.Strict = f.Level == finding.Strict
+	return e
+}
+
+func entryAt(a unit.Anchor) Entry {
+	return Entry{Package: a.Package, File: filepath.Base(a.File), Function: a.Function, Check: a.Check, Source: a.Source}
 }
 
 // New returns the baseline that accepts exactly the given findings.

@@ -16,14 +16,22 @@ type Scope struct {
 	Files    map[string]string // the package of each file that was analysed
 	Modules  map[string]string // the folder of each main module, by module path
 	Strict   bool
-	Disabled []string // checks
+	Disabled []string      // checks
+	Known    []unit.Anchor // of the hazards that are there, whether or not they are reported
 }
 
 // Filter returns the findings that b does not accept, and the entries that no
-// longer match anything. An entry accepts one finding, so a second copy of a
-// loop is new even in the same function.
+// longer match anything. An entry stands for one place, so a second copy of a loop
+// is new even in the same function. It accepts each finding that is anchored there:
+// at the loop, or where its order ends.
 func (b Baseline) Filter(findings []unit.Finding, scope Scope) (fresh []unit.Finding, stale []Entry) {
-	fresh, unused := match(findings, b.Findings, func(e Entry) Entry {
+	// Where findings are reported comes first, so that no other place takes their entries.
+	var own, others []unit.Anchor
+	for _, f := range findings {
+		own, others = append(own, f.Anchor()), append(others, f.Anchors...)
+	}
+	anchors, accepted := slices.Concat(own, others, scope.Known), map[unit.Anchor]bool{}
+	unused := match(anchors, accepted, b.Findings, func(e Entry) Entry {
 		e.Strict = false
 		return e
 	})
@@ -36,27 +44,30 @@ func (b Baseline) Filter(findings []unit.Finding, scope Scope) (fresh []unit.Fin
 		return !lookedFor || !analysed[[2]string{e.Package, e.File}] && !scope.isDeleted(e)
 	})
 	// What has left its file may have moved to another one in the package.
-	return match(fresh, unused, func(e Entry) Entry {
+	stale = match(anchors, accepted, unused, func(e Entry) Entry {
 		e.Strict, e.File = false, ""
 		return e
 	})
+	for _, f := range findings {
+		if !accepted[f.Anchor()] && !slices.ContainsFunc(f.Anchors, func(a unit.Anchor) bool { return accepted[a] }) {
+			fresh = append(fresh, f)
+		}
+	}
+	return fresh, stale
 }
 
-// match pairs findings with entries that have the same key, and returns the
-// rest of both.
-func match(findings []unit.Finding, entries []Entry, key func(Entry) Entry) ([]unit.Finding, []Entry) {
+// match gives each anchor that is not yet accepted an entry with the same key, and
+// returns the entries that are left.
+func match(anchors []unit.Anchor, accepted map[unit.Anchor]bool, entries []Entry, key func(Entry) Entry) []Entry {
 	waiting := make(map[Entry][]int) // indexes of entries
 	for i, e := range entries {
 		waiting[key(e)] = append(waiting[key(e)], i)
 	}
 	used := make([]bool, len(entries))
-	var unmatched []unit.Finding
-	for _, f := range findings {
-		if k := key(EntryFor(f)); len(waiting[k]) > 0 {
-			used[waiting[k][0]] = true
+	for _, a := range anchors {
+		if k := key(entryAt(a)); len(waiting[k]) > 0 && !accepted[a] {
+			used[waiting[k][0]], accepted[a] = true, true
 			waiting[k] = waiting[k][1:]
-		} else {
-			unmatched = append(unmatched, f)
 		}
 	}
 	var unused []Entry
@@ -65,7 +76,7 @@ func match(findings []unit.Finding, entries []Entry, key func(Entry) Entry) ([]u
 			unused = append(unused, e)
 		}
 	}
-	return unmatched, unused
+	return unused
 }
 
 // isDeleted reports whether the file of e belongs to a main module and is gone.

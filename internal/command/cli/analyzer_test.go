@@ -142,7 +142,7 @@ func findCalls(pass *analysis.Pass, bad func(types.Object) bool) finding.Result 
 			f := finding.Finding{Pos: call.Pos(), End: call.End(), Message: "call of " + callee.Name()}
 			switch name := callee.Name(); {
 			case bad(callee):
-				f.Check = "mapmutate"
+				f.Check, f.Rule = "mapmutate", "call"
 				f.Related = []analysis.RelatedInformation{{Pos: callee.Pos(), Message: "declared here"}}
 				start := call.Fun.End() - tokenLen(name)
 				f.Fix = &analysis.SuggestedFix{
@@ -151,12 +151,12 @@ func findCalls(pass *analysis.Pass, bad func(types.Object) bool) finding.Result 
 				}
 				result.Findings = append(result.Findings, f)
 			case strings.HasPrefix(name, "Odd"):
-				f.Check, f.Level = "earlyreturn", finding.Strict
+				f.Check, f.Rule, f.Level = "earlyreturn", "call", finding.Strict
 				result.Findings = append(result.Findings, f)
 			case name == "Swap":
 				literal := types.ExprString(call.Args[0])
 				code, _ := strconv.Unquote(literal)
-				f.Check = "mapmutate"
+				f.Check, f.Rule = "mapmutate", "call"
 				f.Fix = &analysis.SuggestedFix{
 					Message:   "Swap it",
 					TextEdits: []analysis.TextEdit{{Pos: f.Pos, End: f.End, NewText: []byte(strings.ReplaceAll(code, "%q", literal))}},

@@ -103,7 +103,7 @@ func (r *run) analyse(ctx context.Context) (outcome, error) {
 	}
 
 	o := outcome{Report: output.Report{Result: result, Dir: r.dir, Tool: r.analyzer, Checks: r.checks(), Version: version()}}
-	scope := baseline.Scope{Files: result.Files, Modules: result.Modules, Strict: r.opts.strict}
+	scope := baseline.Scope{Files: result.Files, Modules: result.Modules, Strict: r.opts.strict, Known: result.Known}
 	for _, check := range o.Checks {
 		if !r.opts.runs(check.Name) {
 			scope.Disabled = append(scope.Disabled, check.Name)

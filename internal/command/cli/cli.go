@@ -19,7 +19,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
-	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder"
@@ -75,7 +74,7 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 	if len(args) > 0 {
 		switch args[0] {
 		case "explain":
-			return exitClean, c.explain(args[1:])
+			return exitClean, c.explain(ctx, args[1:])
 		case "test":
 			return c.forceOrder(ctx, forceorder.Test, args[1:]), nil
 		case "run":
@@ -87,7 +86,7 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 				return c.dispatch(ctx, []string{args[1], "-h"})
 			}
 			if len(args) > 1 {
-				return exitClean, c.explain(args[1:])
+				return exitClean, c.explain(ctx, args[1:])
 			}
 			return exitClean, c.print(usage)
 		}
@@ -124,23 +123,4 @@ func (c *command) checks() []*analysis.Analyzer {
 	return slices.DeleteFunc(slices.Clone(c.analyzer.Requires), func(a *analysis.Analyzer) bool {
 		return !slices.Contains(finding.Checks, a.Name)
 	})
-}
-
-func (c *command) explain(args []string) error {
-	if len(args) > 1 {
-		return errors.New("explain takes the name of one check")
-	}
-	var list strings.Builder
-	var names []string
-	for _, check := range c.checks() {
-		if len(args) == 1 && args[0] == check.Name {
-			return c.print(check.Name + ": " + strings.TrimSpace(check.Doc) + "\n")
-		}
-		names = append(names, check.Name)
-		fmt.Fprintf(&list, "%-12s %s\n", check.Name, output.Summary(check))
-	}
-	if len(args) == 1 && !slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
-		return fmt.Errorf("unknown check %q: want one of %s", args[0], strings.Join(names, ", "))
-	}
-	return c.print(list.String() + "\nmapmutcheck explain <check> gives a check's rules, with a bad and a good example.\n")
 }

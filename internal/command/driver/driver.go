@@ -29,6 +29,7 @@ type Config struct {
 	Tags     string            // build tags, as for go build
 	Tests    bool              // include test files
 	Flags    map[string]string // the analyzer's flags, which must not affect its facts
+	Explain  unit.Position     // a line to explain in the result, if any
 	Progress func(done, total int)
 }
 

@@ -42,7 +42,7 @@ func (r *run) exportKey(t *task, v view) cache.ActionID {
 // so that a package first seen as a dependency is not taken to have none.
 // The digests add the ignored files, whose names a fix must not take for an import.
 func (r *run) recordKey(t *task, exportKey cache.ActionID) cache.ActionID {
-	return cache.Subkey(exportKey, fmt.Sprintf("findings %q %q", r.cfg.Flags, t.digests)) // fmt sorts the keys
+	return cache.Subkey(exportKey, fmt.Sprintf("findings %q %q %q", r.cfg.Flags, r.cfg.Explain, t.digests)) // fmt sorts the keys
 }
 
 func inputFiles(p *load.Package) []string {

@@ -74,6 +74,7 @@ func (r *run) analyse(ctx context.Context, t *task) error {
 	if err != nil {
 		return err
 	}
+	req.Explain = r.cfg.Explain
 	reply, err := r.ask(ctx, t, req)
 	if crash, ok := errors.AsType[*crashError](err); ok {
 		// Spare the importers: settle for the facts, or else for the types alone.

@@ -14,6 +14,8 @@ import (
 type Result struct {
 	Findings []unit.Finding
 	Notices  []unit.Notice
+	Known    []unit.Anchor // as in unit.Record
+	Notes    []unit.Note   // the answer to Config.Explain, in dependency order
 	Failures []Failure
 	Warnings []string // about arguments and the cache
 
@@ -92,11 +94,12 @@ func (r *Result) add(t *task) {
 			r.Notices = append(r.Notices, n)
 		}
 	}
+	r.Known, r.Notes = append(r.Known, t.record.Known...), append(r.Notes, t.record.Notes...)
 	for _, f := range t.record.Findings {
 		if !slices.Contains(p.GoFiles, f.File) {
 			f.File = f.Start.File // cgo's output points back to its input
 		}
-		if p.Shows(f.File) {
+		if p.Shows(f.File) || slices.ContainsFunc(f.Anchors, func(a unit.Anchor) bool { return p.Shows(a.File) }) {
 			f.Fix = bindFix(t, f.Fix)
 			r.Findings = append(r.Findings, f)
 		}

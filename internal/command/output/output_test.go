@@ -42,7 +42,7 @@ func awkwardReport(t *testing.T) Report {
 	gone := filepath.Join(dir, "gone.go")
 	offset := strings.Index(source, "return")
 	finding := unit.Finding{
-		Check: "mapmutate", File: file, Start: at(file, 3, 16), End: at(file, 12, 3),
+		Check: "mapmutate", Rule: "rekeying", File: file, Start: at(file, 3, 16), End: at(file, 12, 3),
 		Message: "m[\"100%\n\"] varies",
 		Related: []unit.Related{
 			{Start: at(file, 11, 3), End: at(file, 11, 9), Message: "left here"},
@@ -77,7 +77,7 @@ func expect[T any](t *testing.T, got, want T) {
 }
 
 func TestText(t *testing.T) {
-	expect(t, render(t, awkwardReport(t).Text), `a, é%.go:3:16: m["100%\x0a"] varies (mapmutate)
+	expect(t, render(t, awkwardReport(t).Text), `a, é%.go:3:16: m["100%\x0a"] varies [rekeying] (mapmutate)
 	a, é%.go:11:3: left here
 	other.go:2:1: comes from here
 	a, é%.go:5:3: deleted here
@@ -87,7 +87,7 @@ func TestText(t *testing.T) {
 
 func TestTerminal(t *testing.T) {
 	r := awkwardReport(t)
-	expect(t, render(t, func(w io.Writer) error { return r.Terminal(w, false) }), `a, é%.go:3:16: m["100%\x0a"] varies (mapmutate)
+	expect(t, render(t, func(w io.Writer) error { return r.Terminal(w, false) }), `a, é%.go:3:16: m["100%\x0a"] varies [rekeying] (mapmutate)
    3 |     _ = "é😀"; for k := range m {
      |               ^^^^^^^^^^^^^^^^^^
    4 |         // \x1b[2J
@@ -113,7 +113,7 @@ func TestGitHub(t *testing.T) {
 	r := awkwardReport(t)
 	r.Findings[0].Related = r.Findings[0].Related[1:2]
 	expect(t, render(t, r.GitHub), `::error file=a%2C é%25.go,line=3,col=12,title=mapmutcheck (mapmutate)::`+
-		`m["100%25\x0a"] varies (mapmutate)%0Aother.go:2:1: comes from here`+"\n")
+		`m["100%25\x0a"] varies [rekeying] (mapmutate)%0Aother.go:2:1: comes from here`+"\n")
 }
 
 func TestSARIF(t *testing.T) {

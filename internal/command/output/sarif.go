@@ -50,6 +50,10 @@ type (
 		Related      []sarif.Location  `json:"relatedLocations,omitempty"`
 		Fixes        []sarif.Fix       `json:"fixes,omitempty"`
 		Fingerprints map[string]string `json:"partialFingerprints"`
+		Properties   sarifProperties   `json:"properties"`
+	}
+	sarifProperties struct {
+		Rule string `json:"rule"`
 	}
 )
 
@@ -126,10 +130,11 @@ func (r Report) sarifResult(f unit.Finding, src sources) sarifResult {
 		return sarif.PhysicalLocation{ArtifactLocation: r.artifact(start.File), Region: region}
 	}
 	result := sarifResult{
-		RuleID:    f.Check,
-		Level:     sarif.Warning,
-		Message:   sarifMessage(f.Message),
-		Locations: []sarif.Location{{PhysicalLocation: locate(f.Start, f.End)}},
+		RuleID:     f.Check,
+		Properties: sarifProperties{f.Rule},
+		Level:      sarif.Warning,
+		Message:    sarifMessage(f.Message),
+		Locations:  []sarif.Location{{PhysicalLocation: locate(f.Start, f.End)}},
 	}
 	if f.Level == finding.Strict {
 		result.Level = sarif.Note

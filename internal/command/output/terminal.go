@@ -11,6 +11,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // A color is the parameter of an ANSI "select graphic rendition" sequence.
@@ -43,7 +44,7 @@ type terminal struct {
 
 // Terminal writes each finding with its source:
 //
-//	ledger.go:18:2: loop deletes from l.waiting but can return early (mapmutate)
+//	ledger.go:18:2: loop deletes from l.waiting but can return early [partial-sweep] (mapmutate)
 //	  18 | for id, entry := range l.waiting {
 //	     | ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 //	  19 |     if !entry.done {
@@ -66,7 +67,7 @@ func (t *terminal) paint(c color, text string) string {
 }
 
 func (t *terminal) finding(f unit.Finding) {
-	fmt.Fprintf(&t.out, "%s %s %s\n", t.paint(bold, display.Printable(t.Position(f.Start))+":"), display.Printable(f.Message), t.paint(faint, "("+f.Check+")"))
+	fmt.Fprintf(&t.out, "%s %s %s\n", t.paint(bold, display.Printable(t.Position(f.Start))+":"), display.Printable(f.Message), t.paint(faint, finding.Tag(f.Rule, f.Check)))
 
 	marks := []mark{{f.Start, f.End, "", red}}
 	for _, related := range f.Related {

@@ -162,12 +162,12 @@ func (u *unit) record(a *analysis.Analyzer) (data []byte, citesImports bool, err
 	if err != nil {
 		return nil, false, fmt.Errorf("%s: %w", a.Name, err)
 	}
-	record, err := newRecord(pass, result)
+	record, err := newRecord(pass, result, u.Explain)
 	if err != nil {
 		return nil, false, err
 	}
 	data, err = json.Marshal(record)
-	return data, slices.ContainsFunc(result.Findings, u.citesImports), err
+	return data, u.Explain != Position{} || slices.ContainsFunc(result.Findings, u.citesImports), err
 }
 
 func (u *unit) citesImports(f finding.Finding) bool {

@@ -31,7 +31,8 @@ type Request struct {
 	ID         ID
 	Mode       Mode
 	WantExport bool
-	SeesTests  bool // the imports have test files, so [Reply.UsesTests] is wanted
+	SeesTests  bool     // the imports have test files, so [Reply.UsesTests] is wanted
+	Explain    Position // a line to explain in the record, if any
 
 	Path                      string
 	GoVersion, GOARCH         string

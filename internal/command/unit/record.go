@@ -1,13 +1,9 @@
 package unit
 
 import (
-	"bytes"
 	"cmp"
-	"go/ast"
 	"go/token"
-	"go/types"
 	"strconv"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -20,6 +16,10 @@ type Record struct {
 	Findings   []Finding
 	Notices    []Notice
 	StrictOnly int
+	// Known holds the anchors of all hazards, reported or not. A baseline entry for
+	// one of them is not stale.
+	Known []Anchor
+	Notes []Note // the explanation, if one was asked for
 }
 
 // A Position is a place in the source as the compiler would name it, that is,
@@ -49,23 +49,44 @@ func (p Position) Compare(q Position) int {
 // A Finding is a [finding.Finding] with its positions resolved.
 type Finding struct {
 	Check      string
+	Rule       string
 	Level      finding.Level
 	Start, End Position
-	Message    string // without the name of the check
+	Message    string // without the names of the rule and the check
 	Related    []Related
 	Fix        *Fix
 	Declined   string // why there is no Fix, if one was tried
 
 	// These identify the finding when the lines around it move.
-	Package  string // import path, which ends in _test for an external test
-	File     string // the file that holds it, whatever //line directives say
-	Function string // such as "F" or "T.Method"; empty outside any function
-	Source   string // the line at Start, without comments or runs of spaces
+	Package  string   // import path, which ends in _test for an external test
+	File     string   // the file that holds it, whatever //line directives say
+	Function string   // such as "F" or "T.Method"; empty outside any function
+	Source   string   // the line at Start, without comments or runs of spaces
+	Anchors  []Anchor // the places of its fault, by which a baseline may know it too
+}
+
+// An Anchor is a [finding.Anchor], described like the position of a Finding.
+type Anchor struct {
+	Check                           string
+	Position                        Position
+	Package, File, Function, Source string
+}
+
+// Anchor returns the anchor at which f is reported.
+func (f Finding) Anchor() Anchor {
+	return Anchor{f.Check, f.Start, f.Package, f.File, f.Function, f.Source}
+}
+
+// A Note is a [finding.Note] with its position resolved.
+type Note struct {
+	Depth    int
+	Position Position
+	Text     string
 }
 
 // Text returns the message as go vet prints it.
 func (f Finding) Text() string {
-	return finding.Finding{Check: f.Check, Message: f.Message}.Diagnostic().Message
+	return f.Message + " " + finding.Tag(f.Rule, f.Check)
 }
 
 // Related is a position that helps to explain a finding.
@@ -94,36 +115,38 @@ type Notice struct {
 	Message  string
 }
 
-func newRecord(pass *analysis.Pass, result *finding.Result) (Record, error) {
+// newRecord includes the explanation of a line, unless that is the zero Position.
+func newRecord(pass *analysis.Pass, result *finding.Result, explain Position) (Record, error) {
 	record := Record{StrictOnly: result.StrictOnly}
 	for _, n := range result.Notices {
 		record.Notices = append(record.Notices, Notice{position(pass.Fset, n.Pos), n.Message})
 	}
-	sources := make(map[*token.File][]byte)
+	anchors := anchorer{pass: pass, sources: map[*token.File][]byte{}, done: map[token.Pos]Anchor{}}
 	for _, f := range result.Findings {
-		finding := resolve(pass.Fset, f)
-		finding.Package = pass.Pkg.Path()
-		if file := enclosingFile(pass, f.Pos); file != nil {
-			lines := pass.Fset.File(f.Pos)
-			if sources[lines] == nil {
-				src, err := pass.ReadFile(lines.Name())
-				if err != nil {
-					return Record{}, err
-				}
-				sources[lines] = src
-			}
-			finding.File = lines.Name()
-			finding.Function = enclosingFunction(file, f.Pos)
-			finding.Source = sourceLine(file, lines, sources[lines], f.Pos)
-		}
-		record.Findings = append(record.Findings, finding)
+		resolved, own := resolve(pass.Fset, f), anchors.at(f.Pos)
+		resolved.Package, resolved.File, resolved.Function, resolved.Source = own.Package, own.File, own.Function, own.Source
+		resolved.Anchors = anchors.resolve(f.Anchors)
+		record.Findings = append(record.Findings, resolved)
 	}
-	return record, nil
+	var known []finding.Anchor
+	for _, f := range result.All {
+		if f.Fate != finding.Dismissed && f.Fate != finding.InGenerated {
+			known = append(known, f.OwnAnchors()...)
+		}
+	}
+	record.Known = anchors.resolve(known)
+	if explain != (Position{}) {
+		for _, n := range result.Explain(explain.File, explain.Line) {
+			record.Notes = append(record.Notes, Note{n.Depth, position(pass.Fset, n.Pos), n.Text})
+		}
+	}
+	return record, anchors.err
 }
 
 func resolve(fset *token.FileSet, f finding.Finding) Finding {
 	finding := Finding{
 		Check:    f.Check,
+		Rule:     f.Rule,
 		Level:    f.Level,
 		Start:    position(fset, f.Pos),
 		End:      position(fset, cmp.Or(f.End, f.Pos)),
@@ -151,52 +174,4 @@ func resolve(fset *token.FileSet, f finding.Finding) Finding {
 func position(fset *token.FileSet, pos token.Pos) Position {
 	p := fset.Position(pos)
 	return Position{p.Filename, p.Line, p.Column}
-}
-
-func enclosingFile(pass *analysis.Pass, pos token.Pos) *ast.File {
-	for _, file := range pass.Files {
-		if file.FileStart <= pos && pos <= file.FileEnd {
-			return file
-		}
-	}
-	return nil
-}
-
-// enclosingFunction leaves the pointer and type parameters out of a receiver,
-// so that changing them does not make a known finding look new.
-func enclosingFunction(file *ast.File, pos token.Pos) string {
-	for _, decl := range file.Decls {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || pos < fn.Pos() || pos >= fn.End() {
-			continue
-		}
-		if fn.Recv == nil {
-			return fn.Name.Name
-		}
-		receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
-		return strings.Trim(receiver, "(*)") + "." + fn.Name.Name
-	}
-	return ""
-}
-
-func sourceLine(file *ast.File, lines *token.File, src []byte, pos token.Pos) string {
-	if len(src) != lines.Size() {
-		return "" // edited meanwhile; the driver notices and starts again
-	}
-	offset := lines.Offset(pos)
-	start := bytes.LastIndexByte(src[:offset], '\n') + 1
-	line, _, _ := bytes.Cut(src[start:], []byte("\n"))
-	line = bytes.Clone(line)
-	for _, group := range file.Comments {
-		for _, c := range group.List {
-			if c.Pos() == pos {
-				continue // the finding is about this comment
-			}
-			from, to := lines.Offset(c.Pos())-start, lines.Offset(c.End())-start
-			for i := max(from, 0); i < min(to, len(line)); i++ {
-				line[i] = ' '
-			}
-		}
-	}
-	return strings.Join(strings.Fields(string(line)), " ")
 }

@@ -171,7 +171,6 @@ func (a *Analysis) ofCall(f *program.Func, call *program.Call) []Effect {
 		} else if len(effects) > 0 {
 			opaque = false
 		}
-		effects = append(effects, apparentSort(f, call, effects)...)
 	case isLogVariable(f, call):
 		return []Effect{{Action: Action{Op: Log}, Inputs: call.Args}}
 	}
@@ -258,24 +257,4 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 		return on(arg, Action{Fold: Concat}), true
 	}
 	return nil, false
-}
-
-// apparentSort takes a function at its word if it is named for sorting and its
-// code shows no sort.
-func apparentSort(f *program.Func, call *program.Call, found []Effect) []Effect {
-	if !known.SoundsLikeSort(call.Callee) {
-		return nil
-	}
-	for _, e := range found {
-		if e.Op == Sort {
-			return nil
-		}
-	}
-	var effects []Effect
-	for _, arg := range call.Args {
-		if program.IsReference(arg.Type()) && !program.IsFunc(arg.Type()) {
-			effects = append(effects, Effect{Action: Action{Op: Sort, Comparison: &Comparison{Unknown: true}}, Target: f.Place(arg)})
-		}
-	}
-	return effects
 }

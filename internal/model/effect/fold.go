@@ -113,8 +113,7 @@ func callOperation(f *program.Func, call *program.Call) (action Action, operands
 		return Action{Fold: Extremum, Operator: token.GTR}, call.Args, len(call.Args)
 	case call.Builtin == "min" || call.Name == "math.Min":
 		return Action{Fold: Extremum, Operator: token.LSS}, call.Args, len(call.Args)
-	case call.Builtin == "append" || call.Callee != nil && strings.HasPrefix(strings.ToLower(call.Callee.Name()), "append") &&
-		!known.SoundsLikeSort(call.Callee):
+	case call.Builtin == "append" || call.Callee != nil && strings.HasPrefix(strings.ToLower(call.Callee.Name()), "append"):
 		action.Fold = Concat
 		if program.IsList(result) {
 			action.Fold = Append

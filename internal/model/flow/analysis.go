@@ -30,6 +30,8 @@ const (
 	maxWrapperNodes = 400
 )
 
+const overBudget = "followed no further, because a size budget is reached"
+
 // Imports tells how order flows through other packages' functions.
 type Imports interface {
 	Flows(*types.Func) Summary
@@ -87,8 +89,8 @@ func (a *Analysis) Traces() []*Trace {
 	}
 	for _, d := range a.prog.Decls {
 		for _, t := range a.resultOf(d).traces {
-			if !t.Escape.IsValid() && t.leavesOrder() && !a.callersAreKnown(t) {
-				t.Escape = namePos(d)
+			if d.Object == nil || d.Object.Exported() || !a.called[d.Object] {
+				t.leave(t.Outputs, known.Exported, "left to callers that are not in view")
 			}
 			traces = append(traces, t)
 		}
@@ -96,32 +98,11 @@ func (a *Analysis) Traces() []*Trace {
 	return traces
 }
 
-// callersAreKnown reports whether all who get the outputs of t trace on from them.
-func (a *Analysis) callersAreKnown(t *Trace) bool {
-	fn := t.Func.Decl.Object
-	if fn == nil || !fn.Exported() {
-		return a.called[fn]
-	}
-	// A function that does nothing but list the map that it is given is like
-	// maps.Keys: any caller knows, and answers for what it does with the list.
-	l := t.Source.Loop
-	if l == nil || t.From != nil || fn.Signature().Recv() != nil || len(t.Func.Top.Params) != 1 || l.Map != t.Func.Place(t.Func.Top.Params[0]) {
-		return false
-	}
-	return t.Source.ListsEachOnce() && !slices.ContainsFunc(l.Listings(), func(listing loop.Listing) bool {
-		return !l.IsKey(listing.Element) && !l.IsValue(listing.Element)
-	})
-}
-
 func namePos(d *program.Decl) token.Pos {
 	if d.Object != nil {
 		return d.Object.Pos()
 	}
 	return d.Syntax.Pos()
-}
-
-func (t *Trace) leavesOrder() bool {
-	return slices.ContainsFunc(t.Outputs, func(o Output) bool { return o.Mark.State.IsOrder() })
 }
 
 func (a *Analysis) origins(fn *types.Func) []Origin {
@@ -186,15 +167,12 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		tr.start = start
 		plant(tr)
 		t.Func, t.Flow = f, *tr.run()
-		t.Escape, t.TiedSort = t.escape, cmp.Or(t.tiedSort, t.TiedSort)
+		t.TiedSort = cmp.Or(t.tiedSort, t.TiedSort)
 		for i, s := range t.Sinks {
-			t.Sinks[i].Mark.Doubtful = s.Mark.Doubtful || tr.doubts(t.Source, s)
 			// A later loop that may add to the list may also not run, which leaves both marks.
 			t.Sinks[i].Mark.Mixed = slices.ContainsFunc(t.Sinks, func(other Sink) bool { return other.Pos == s.Pos && other.Mark.Mixed })
 		}
-		if len(t.Outputs) > 0 || len(t.Sinks) > 0 || t.Escapes {
-			traces = append(traces, t)
-		}
+		traces = append(traces, t)
 	}
 	for _, l := range a.loops.Loops(f.Decl) {
 		for _, s := range loopSources(l) {
@@ -221,11 +199,14 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			if !follows(f.Decl, o) {
 				continue
 			}
-			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, calls: o.Calls + 1}
-			if a.prog.Decl(call.Callee) == nil {
+			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, Calls: o.Calls + 1}
+			if callee := a.prog.Decl(call.Callee); callee == nil || callee.Generated && !f.Decl.Generated {
 				t.Entry = f.Syntax(call)
 			}
-			run(t, instr, func(tr *tracer) { tr.applyOutputs(call, o.Outputs, place.Place{}) })
+			run(t, instr, func(tr *tracer) {
+				step := Step{Kind: Returned, Detail: program.FuncName(call.Callee), Pos: tr.posOf(instr)}
+				tr.applyOutputs(call, o.Outputs, place.Place{}, func(m Mark) Mark { return m.after(step) })
+			})
 		}
 	}
 	return traces
@@ -242,30 +223,37 @@ func (a *Analysis) isRangedOver(f *program.Func, listing *ast.CallExpr) bool {
 func originsOf(traces []*Trace) []Origin {
 	var origins []Origin
 	for _, t := range slices.SortedStableFunc(slices.Values(traces), func(a, b *Trace) int { return int(a.Source.Cause - b.Source.Cause) }) {
-		outputs := slices.DeleteFunc(slices.Clone(t.Outputs), func(o Output) bool { return !t.isWorthPassingOn(o) })
+		outputs := slices.DeleteFunc(slices.Clone(t.Outputs), func(o Output) bool { return !t.isWithinBudget(o) })
 		outputs = outputs[:min(len(outputs), maxOutputs)]
 		switch {
-		case slices.ContainsFunc(origins, func(o Origin) bool { return o.Source == t.Source && slices.Equal(o.Outputs, outputs) }):
+		case slices.ContainsFunc(origins, func(o Origin) bool { return o.Source == t.Source && slices.EqualFunc(o.Outputs, outputs, Output.same) }):
 		case len(outputs) > 0 && len(origins) < maxOrigins:
-			origins = append(origins, Origin{Source: t.Source, Outputs: outputs, Calls: t.calls, Entry: t.Entry, TiedSort: t.TiedSort})
+			origins = append(origins, Origin{Source: t.Source, Outputs: outputs, Calls: t.Calls, Entry: t.Entry, TiedSort: t.TiedSort})
 		default:
 			outputs = nil
 		}
-		if len(outputs) < len(t.Outputs) && t.leavesOrder() {
-			t.Escape = cmp.Or(t.Escape, namePos(t.Func.Decl))
-		}
+		dropped := slices.DeleteFunc(slices.Clone(t.Outputs), func(o Output) bool { return slices.Contains(outputs, o) })
+		t.leave(dropped, known.Unseen, overBudget)
 	}
 	return origins
 }
 
-// isWorthPassingOn reports whether callers should trace on from o. A doubtful
-// mark could only ever give them the strict finding that its escape gives here.
-func (t *Trace) isWorthPassingOn(o Output) bool {
+// isWithinBudget reports whether callers may trace on from o.
+func (t *Trace) isWithinBudget(o Output) bool {
 	if o.At.Kind == place.Result && t.Source.Cause == Lists || t.Source.Cause == Sweeps {
-		return !o.Mark.Doubtful && t.calls < maxCalls
+		return t.Calls < maxCalls
 	}
-	// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
-	return !o.Mark.Doubtful && t.calls < maxStateCalls && (t.Source.Cause != Evicts || t.calls == 0)
+	return t.Calls < maxStateCalls
+}
+
+// leave records that the order in the given outputs is not followed into t's callers.
+func (t *Trace) leave(outputs []Output, kind known.Sink, detail string) {
+	for _, o := range outputs {
+		// What is printed has come to its end already.
+		if o.Mark.State.IsOrder() && o.At.Global != known.Stdout {
+			t.record(Sink{Kind: kind, Mark: o.Mark, Detail: detail, Pos: namePos(t.Func.Decl)})
+		}
+	}
 }
 
 // A query asks what a body does with a mark on one of its parameters.
@@ -277,10 +265,11 @@ type query struct {
 }
 
 func (a *Analysis) answer(f *program.Func, q query) *Flow {
+	q.mark = q.mark.bare()
 	flow, ok := a.queries[q]
 	if !ok {
 		if a.asked[q.body]++; a.asked[q.body] > maxQueries {
-			return &Flow{Escapes: true}
+			return &Flow{Sinks: []Sink{{Kind: known.Unseen, Mark: q.mark, Detail: overBudget}}}
 		}
 		a.queries[q] = new(Flow) // for recursive calls
 		t := a.newTracer(f, q.body)
@@ -288,7 +277,8 @@ func (a *Analysis) answer(f *program.Func, q query) *Flow {
 		t.add(t.given, q.mark, nil)
 		flow = t.run()
 		if len(flow.Outputs) > maxOutputs {
-			flow.Outputs, flow.Escapes = flow.Outputs[:maxOutputs], true
+			t.escapes(flow.Outputs[maxOutputs].Mark, q.body.Pos(), overBudget)
+			flow.Outputs = flow.Outputs[:maxOutputs]
 		}
 		a.queries[q] = flow
 	}

@@ -13,7 +13,7 @@ import (
 // asserts records the sink that c is if it is an assertion, and reports whether it is.
 func (t *tracer) asserts(c carrier) bool {
 	if a := assertion.Of(t.f, c.Instr, c.Operand); a != nil {
-		t.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
+		t.flow.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
 		return true
 	}
 	if v, ok := c.Instr.(ssa.Value); ok && program.IsBool(v.Type()) && !assertion.IsDemanded(t.f, v) {
@@ -24,16 +24,16 @@ func (t *tracer) asserts(c carrier) bool {
 	return false
 }
 
-// excuseConditionalAssertions casts doubt on the assertions that a test makes
+// markConditionalAssertions marks the assertions that a test makes
 // only once it has seen which way the order went:
 //
 //	if got != "a,b" && got != "b,a" { t.Error(got) }
 //	if got[0].Name == "a" { assert.Equal(t, 1, got[0].Size) }
-func (t *tracer) excuseConditionalAssertions() {
+func (t *tracer) markConditionalAssertions() {
 	for i, s := range t.flow.Sinks {
 		if s.Assertion != nil && s.Assertion.Func == t.f &&
 			slices.ContainsFunc(t.f.Guards(s.Assertion.Instr.Block()), func(c program.Cond) bool { return slices.Contains(t.compared, c.Value) }) {
-			t.flow.Sinks[i].Mark.Doubtful = true
+			t.flow.Sinks[i].Conditional = true
 		}
 	}
 }
@@ -64,7 +64,7 @@ func (t *tracer) liftAssertion(call *program.Call, s *Sink) bool {
 // asHelperAssertion turns a comparison into an assertion if a test calls for it
 // and ignores the result: check.Equal(t, got, want).
 func (t *tracer) asHelperAssertion(call *program.Call, c carrier, s *Sink) {
-	if call.Callee == nil || !call.ForEffect() || !known.IsEquality(call.Callee) || t.f.Syntax(call) == nil {
+	if call.Callee == nil || !call.ForEffect() || t.f.Syntax(call) == nil {
 		return
 	}
 	for i, arg := range call.Args {

@@ -10,6 +10,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // call handles a marked argument, or a marked iterator that is being run.
@@ -18,11 +19,10 @@ func (t *tracer) call(call *program.Call, c carrier) {
 		if l := t.loops.OverIterator(t.f, call); l != nil {
 			t.loopInOrder(l, c.mark)
 		} else if len(call.Args) != 1 || t.f.Closure(call.Args[0]) == nil {
-			t.escapes(c.mark, call.Instr.Pos())
+			t.passedOn(call, c)
 		}
 	}
 	for i, arg := range call.Args {
-		t.requests = t.requests || arg == c.Operand && i > 0 && call.Builtin == "" && c.mark.State == List && c.path != ""
 		switch {
 		case arg != c.Operand:
 		case call.Builtin != "":
@@ -51,16 +51,13 @@ func (t *tracer) firstUse(param *ssa.Parameter, c carrier) {
 
 func (t *tracer) localCall(call *program.Call, arg int, c carrier) {
 	if d := t.prog.Decl(call.Callee); d != nil && !t.isWorthEntering(d, c) {
-		t.escapes(c.mark, call.Instr.Pos())
+		t.passedOn(call, c)
 		return
 	}
 	callee, body := t.f.Body(call)
 	if body == nil || arg >= len(body.Params) {
-		t.escapes(c.mark, call.Instr.Pos())
+		t.passedOn(call, c)
 		return
-	}
-	if call.Callee != nil && known.SoundsLikeSort(call.Callee) {
-		c.mark.Doubtful = true
 	}
 	t.applyFlow(call, t.answer(callee, query{body, arg, c.path, c.mark}), c)
 }
@@ -80,25 +77,16 @@ func (t *tracer) isWorthEntering(d *program.Decl, c carrier) bool {
 	for step := range c.path.Steps() {
 		field = cmp.Or(step.FieldName(), field)
 	}
-	switch {
-	case field == "" || place.Field(field) == inside:
-		return true
-	case c.mark.Doubtful:
-		return false
-	}
-	return nodes <= maxConstructorNodes || t.mayRead(d, field, maxHeight)
+	return field == "" || place.Field(field) == inside || nodes <= maxConstructorNodes || t.mayRead(d, field, maxHeight)
 }
 
 func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
-	t.requests = t.requests || c.mark.State == List && !call.ForEffect()
 	if call.Callee == nil {
 		if !slices.ContainsFunc(t.effects.Of(t.f, call.Instr), func(e effect.Effect) bool { return e.Op == effect.Log }) {
-			t.escapes(c.mark, call.Instr.Pos())
+			t.passedOn(call, c)
 		}
 		return
 	}
-	sorts := slices.ContainsFunc(t.effects.Of(t.f, call.Instr), func(e effect.Effect) bool { return e.Op == effect.Sort })
-	c.mark.Doubtful = c.mark.Doubtful || sorts || known.SoundsLikeSort(call.Callee)
 	if flow, ok := t.imports.Flows(call.Callee).flowOf(arg, c.path, c.mark); ok {
 		t.applyFlow(call, flow, c)
 		return
@@ -107,7 +95,7 @@ func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
 	givesText := results.Len() == 1 && program.IsText(results.At(0).Type())
 	switch {
 	case c.path != "":
-		t.escapes(c.mark, call.Instr.Pos())
+		t.passedOn(call, c)
 	case c.mark.State == Text && givesText && !program.IsError(c.Operand.Type()):
 		// Trimming, quoting and encoding all keep the parts in their order.
 		c.mark.Lines = false
@@ -120,7 +108,7 @@ func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
 	case c.mark.State == Partial && arg == 0:
 		t.viewOfSet(call, c.mark)
 	default:
-		t.escapes(c.mark, call.Instr.Pos())
+		t.passedOn(call, c)
 	}
 }
 
@@ -143,39 +131,73 @@ func (t *tracer) viewOfSet(call *program.Call, mark Mark) {
 	t.mark(result, "", mark)
 }
 
+// passedOn records that call takes a marked value out of sight.
+func (t *tracer) passedOn(call *program.Call, c carrier) {
+	detail := "passed to a function value"
+	switch {
+	case call.Callee == nil:
+	case call.Instr.Common().IsInvoke():
+		detail = "passed to the interface method " + program.FuncName(call.Callee)
+	default:
+		detail = "passed to " + program.FuncName(call.Callee)
+	}
+	t.sink(call.Instr, Sink{Kind: known.Unseen, Mark: c.mark, Detail: detail, Handed: true})
+	// A function that is given nothing but a list, and gives nothing back, may be there to sort it.
+	if c.mark.State == List && len(call.Args) == 1 && call.Result(0) == nil {
+		t.sortsAt(t.posOf(call.Instr))
+	}
+}
+
 // applyFlow brings what a callee does with a marked argument back to the call.
 func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
-	t.applyOutputs(call, flow.Outputs, t.f.Place(c.Operand).Join(c.path))
-	if flow.Escapes {
-		t.escapes(c.mark, call.Instr.Pos())
+	entered := c.mark
+	if call.Callee != nil {
+		entered = entered.after(Step{Kind: Passed, Detail: program.FuncName(call.Callee), Pos: t.posOf(call.Instr)})
 	}
+	extend := func(inner Mark) Mark {
+		inner.Trail = entered.Trail.then(inner.Trail.Steps()...)
+		return inner
+	}
+	t.applyOutputs(call, flow.Outputs, t.f.Place(c.Operand).Join(c.path), extend)
 	t.flow.tiedSort = cmp.Or(flow.tiedSort, t.flow.tiedSort)
+	if flow.sort.IsValid() {
+		t.sortsAt(t.posOf(call.Instr))
+	}
+	for _, p := range flow.Proofs {
+		t.clears(p.Proof, p.Pos)
+	}
+	if len(flow.Outputs)+len(flow.Sinks)+len(flow.Proofs) == 0 {
+		t.clears(proof.OrderBlind, t.posOf(call.Instr))
+	}
 	for _, s := range flow.Sinks {
+		if s.Kind == known.Unseen && !s.Pos.IsValid() {
+			t.passedOn(call, c)
+			continue
+		}
+		s.Mark = extend(s.Mark)
 		if s.Assertion == nil || t.f.Decl.InTest && t.liftAssertion(call, &s) {
 			s.Inner = cmp.Or(s.Inner, s.Pos)
 			s.Pos, s.End = t.extent(call.Instr)
-			s.via = call.Callee
 		}
 		if s.Kind == known.Comparison && t.f.Decl.InTest {
 			t.asHelperAssertion(call, c, &s)
 		}
-		s.depth++
-		s.Mark.Doubtful = s.Mark.Doubtful || t.doubtsInCallee(call, c, s)
-		t.record(s)
+		s.Page = s.Page && c.path == "" && !t.repeats(call.Instr)
+		t.flow.record(s)
 	}
 }
 
 // applyOutputs marks what a callee leaves behind, except at the place that
 // was marked already.
-func (t *tracer) applyOutputs(call *program.Call, outputs []Output, already place.Place) {
+func (t *tracer) applyOutputs(call *program.Call, outputs []Output, already place.Place, arrived func(Mark) Mark) {
 	for _, o := range outputs {
 		at := t.f.Actual(call, o.At)
 		switch {
 		case at.Root == nil || at == already:
 		case o.At.Kind == place.Result:
-			t.mark(call.Result(o.At.Index), o.At.Path, o.Mark)
+			t.mark(call.Result(o.At.Index), o.At.Path, arrived(o.Mark))
 		default:
-			t.add(at, o.Mark, call.Instr)
+			t.add(at, arrived(o.Mark), call.Instr)
 		}
 	}
 }

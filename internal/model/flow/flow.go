@@ -11,13 +11,14 @@ package flow
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
+	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // A State says in what way a value depends on map order.
@@ -46,27 +47,13 @@ const (
 	Presence // of one key, or the value there
 )
 
-// Caveats are what a mark has met on its way. They stay with it, whatever is
-// made of the value.
-type Caveats struct {
-	// Doubtful says that something may well have cleared the order, though that
-	// cannot be shown. Only the strict level acts on such a mark.
-	Doubtful bool `json:"doubtful,omitempty"`
-	Tied     bool `json:"tied,omitempty"`     // the List was sorted, by a comparator that can tie
-	Mixed    bool `json:"mixed,omitempty"`    // two elements of the List need not be from two entries
-	Bypassed bool `json:"bypassed,omitempty"` // a function on its way can give something else instead
-}
-
-func (c Caveats) union(d Caveats) Caveats {
-	return Caveats{c.Doubtful || d.Doubtful, c.Tied || d.Tied, c.Mixed || d.Mixed, c.Bypassed || d.Bypassed}
-}
-
 // A Mark says how a value depends on map order.
 type Mark struct {
 	State State `json:"state,omitempty"`
 	View  View  `json:"view,omitempty"`
 	Lines bool  `json:"lines,omitempty"` // each part of the Text is a whole line
-	Caveats
+	Tied  bool  `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
+	Mixed bool  `json:"mixed,omitempty"` // two elements of the List need not be from two entries
 
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`
@@ -74,6 +61,25 @@ type Mark struct {
 
 	// Part is the path to an Element from its list.
 	Part place.Path `json:"-"`
+
+	Trail *Trail `json:"trail,omitzero"`
+}
+
+// bare returns m as the tracer compares it. With their trails, the marks in a
+// cycle would never be the same twice.
+func (m Mark) bare() Mark {
+	m.Trail = nil
+	return m
+}
+
+// as returns the mark of a value in another state that is made from a marked one.
+func (m Mark) as(state State) Mark {
+	return Mark{State: state, Tied: m.Tied, Mixed: m.Mixed, Trail: m.Trail}
+}
+
+func (m Mark) after(steps ...Step) Mark {
+	m.Trail = m.Trail.then(steps...)
+	return m
 }
 
 // A Cause says how a loop lets its order out.
@@ -92,21 +98,22 @@ const (
 
 // A Source is a map loop, or a call that lists a map.
 type Source struct {
-	Cause   Cause  `json:"cause,omitempty"`
-	Func    string `json:"func"`
-	Map     string `json:"map"`               // as the source spells it
-	MapType string `json:"type,omitempty"`    // the underlying type, unless it is generic or unknown
-	Field   string `json:"field,omitempty"`   // the struct field that holds the map
-	Filters bool   `json:"filters,omitempty"` // not every entry is listed
-	Spreads bool   `json:"spreads,omitempty"` // an entry can give any number of elements
-	Groups  bool   `json:"groups,omitempty"`  // the function has made the map itself, to group its input
-	Method  string `json:"method,omitempty"`  // the interface method that lists the map, if one does
-	Usually bool   `json:"usually,omitempty"` // as in known.Listing
+	Cause        Cause  `json:"cause,omitempty"`
+	Func         string `json:"func"`
+	Map          string `json:"map"`                // as the source spells it
+	MapType      string `json:"type,omitempty"`     // the underlying type, unless it is generic or unknown
+	Field        string `json:"field,omitempty"`    // the struct field that holds the map
+	Filters      bool   `json:"filters,omitempty"`  // not every entry is listed
+	Spreads      bool   `json:"spreads,omitempty"`  // an entry can give any number of elements
+	Groups       bool   `json:"groups,omitempty"`   // the function has made the map itself, to group its input
+	Abstract     bool   `json:"abstract,omitempty"` // an interface method lists the map
+	MayAskServer bool   `json:"server,omitempty"`   // as in known.Listing
 
 	// Takers holds, for a loop that Picks, the exits whose tests can be tried on a fixture.
 	Takers   []Taker `json:"takers,omitempty"`
 	KeyBlind bool    `json:"keyBlind,omitempty"` // its exits do not look at the key
 
+	Module string `json:"module,omitempty"` // the path of the module that it is in, if known
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
@@ -132,41 +139,63 @@ type Output struct {
 	Mark Mark      `json:"mark,omitzero"`
 }
 
+func (o Output) same(other Output) bool {
+	return o.At == other.At && o.Mark.bare() == other.Mark.bare()
+}
+
 // An Origin holds the outputs of a function that go back to one source.
 type Origin struct {
 	Source  *Source  `json:"source"`
 	Outputs []Output `json:"outputs"`
 	Calls   int      `json:"calls,omitempty"` // how many calls away the source is
 
-	// Entry is the call by which a source in another package came into this one.
+	// Entry is the call by which a source in another package, or in generated code,
+	// came into this package's own code.
 	Entry *ast.CallExpr `json:"-"`
 	// TiedSort is the last sort in this package that failed to clear the order.
 	TiedSort *ast.CallExpr `json:"-"`
 }
 
-// A Sink is a use of a marked value that is sensitive to the mark.
+// A Sink is where order ends: at a use that is sensitive to it, or out of sight.
 type Sink struct {
 	Kind known.Sink `json:"kind"`
 	Mark Mark       `json:"mark,omitzero"`
 	Path place.Path `json:"-"` // of the mark within the value that is used
+	// Detail says where an Unseen sink leads, such as "sent on a channel".
+	Detail string `json:"-"`
+
+	// Handed says that an Unseen sink is a call.
+	Handed bool `json:"-"`
+	// Kept says that the other party outlives the call: the map that a key is for,
+	// the list that is paired, or a variable that takes the value it is compared with.
+	Kept bool `json:"-"`
+	// Page says that a Window is cut once, from a start that the caller gives.
+	Page bool `json:"-"`
+	// Conditional says that a test gets to an Assertion only once it has compared
+	// the value with something else.
+	Conditional bool `json:"-"`
 
 	Pos, End  token.Pos            `json:"-"`
 	Inner     token.Pos            `json:"-"` // the use itself, if Pos is a call that leads to it
 	Assertion *assertion.Assertion `json:"-"`
-
-	via   *types.Func // the function that is called at Pos, if it leads to the use
-	depth int         // how many calls lie between Pos and Inner
 }
+
+// IsNamed reports whether s is a known destination.
+func (s Sink) IsNamed() bool { return s.Kind != known.Unseen && s.Kind != known.Exported }
 
 // A Flow is where a mark goes within one function and its callees.
 type Flow struct {
-	Outputs []Output `json:"outputs,omitempty"`
-	Sinks   []Sink   `json:"sinks,omitempty"`
-	// Escapes says that it also goes somewhere that the analysis cannot follow.
-	Escapes bool `json:"escapes,omitempty"`
+	Outputs []Output        `json:"outputs,omitempty"`
+	Sinks   []Sink          `json:"sinks,omitempty"`
+	Proofs  []proof.Applied `json:"-"` // the places where it comes to no harm
 
-	escape   token.Pos
 	tiedSort *ast.CallExpr
+	sort     token.Pos // of the first code that sorts the value, or may
+}
+
+// Escapes reports whether the mark goes somewhere that the analysis cannot follow.
+func (f *Flow) Escapes() bool {
+	return slices.ContainsFunc(f.Sinks, func(s Sink) bool { return !s.IsNamed() })
 }
 
 // A Trace is the flow from one source through one declaration.
@@ -177,19 +206,18 @@ type Trace struct {
 	From     *program.Call // the call that brought the marks, unless the source is in Func
 	Entry    *ast.CallExpr // as in Origin
 	TiedSort *ast.CallExpr // as in Origin
-	Escape   token.Pos     // where order leaves the analysis's sight, if it does
-	calls    int
+	Calls    int           // how many calls away the source is
 }
 
 // Site returns the code in this package that the order comes from.
 func (t *Trace) Site() (pos, end token.Pos) {
 	switch {
+	case t.Entry != nil:
+		return t.Entry.Pos(), t.Entry.End()
 	case t.Source.Loop != nil:
 		return t.Source.Loop.Pos(), t.Source.Loop.HeaderEnd()
 	case t.Source.Call != nil:
 		return t.Source.Call.Pos(), t.Source.Call.End()
-	case t.Entry != nil:
-		return t.Entry.Pos(), t.Entry.End()
 	}
 	return t.Func.Decl.Syntax.Pos(), token.NoPos
 }

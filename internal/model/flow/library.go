@@ -1,11 +1,15 @@
 package flow
 
 import (
+	"go/token"
+	"strconv"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
@@ -25,10 +29,12 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 		if c.mark.State == Partial && c.mark.View == Whole && c.path == "" {
 			c.mark.View = Length
 			t.mark(call.Result(0), "", c.mark)
+		} else if c.mark.State.IsOrder() && t.f.Syntax(call) != nil {
+			t.clears(proof.OrderBlind, t.posOf(call.Instr))
 		}
 	case "delete":
 		if arg == 1 {
-			t.key(call.Instr, c)
+			t.key(call.Instr, call.Args[0], c)
 		}
 	}
 }
@@ -36,7 +42,7 @@ func (t *tracer) builtin(call *program.Call, arg int, c carrier) {
 // spelled returns the mark of a text that spells out a marked value.
 func spelled(mark Mark) Mark {
 	if mark.State.IsOrder() {
-		return Mark{State: Text, Caveats: mark.Caveats}
+		return mark.as(Text)
 	}
 	return mark
 }
@@ -50,23 +56,22 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		return true
 	}
 	if row, ok := known.Sorts[name]; ok {
-		mark, left := c.mark, true
-		if row.Copy && mark.State == List && c.path == "" {
-			mark, left = t.sorted(mark, effect.ComparisonOf(f, call, row), call.Instr)
+		sort := sorting{mark: c.mark, left: true}
+		if row.Copy && c.mark.State == List && c.path == "" {
+			sort = t.sorted(c.mark, effect.ComparisonOf(f, call, row), call.Instr)
+			t.noteSort(sort)
 		}
-		if row.Copy && left && arg == 0 {
-			t.mark(call.Result(0), c.path, mark)
+		if row.Copy && sort.left && arg == 0 {
+			t.mark(call.Result(0), c.path, sort.mark)
 		}
 		return true
 	}
-	c.mark.Doubtful = c.mark.Doubtful || known.IsFormatting(fn) && t.formatsItself(c)
-	c.mark.Doubtful = c.mark.Doubtful || known.Encodes(fn) && isUnexported(c.path)
+	if detail := t.hiddenSpelling(call, c); detail != "" {
+		c.mark = c.mark.after(Step{Kind: Assumed, Detail: detail, Pos: t.posOf(call.Instr)})
+	}
 	if writer, ok := known.WritesTo(fn, name); ok {
 		if arg != writer {
-			mark := spelled(c.mark)
-			// A template may leave the list out, or go through it only to pick from it.
-			mark.Doubtful = mark.Doubtful || known.Templates[name]
-			t.add(f.Place(call.Args[writer]), mark, call.Instr)
+			t.add(f.Place(call.Args[writer]), spelled(c.mark), call.Instr)
 		}
 		return true
 	}
@@ -82,32 +87,66 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		t.mark(call.Result(0), c.path, c.mark)
 	case known.Splits[name]:
 		if c.mark.State == Text {
-			t.mark(call.Result(0), "", Mark{State: List, Caveats: Caveats{Doubtful: true}})
+			t.mark(call.Result(0), "", c.mark.as(List).after(Step{Kind: Assumed, Detail: "a split of the text", Pos: t.posOf(call.Instr)}))
 		}
 	case known.OrderBlind[name]:
 		if result := call.Result(0); c.mark.State == Partial && result != nil && program.IsBool(result.Type()) {
 			c.mark.View = Presence
 			t.mark(result, "", c.mark)
+		} else {
+			t.clears(proof.OrderBlind, t.posOf(call.Instr))
 		}
+	case known.IsLog(fn), known.NeverReturns(fn):
+		t.clears(proof.OnlyLogged, t.posOf(call.Instr))
 	default:
-		return known.IsLog(fn) || known.InAssertionLibrary(fn) || known.NeverReturns(fn) || known.IsReset(fn, name) ||
+		return known.InAssertionLibrary(fn) || known.IsReset(fn, name) ||
 			known.IsSynchronisation(fn, name)
 	}
 	return true
 }
 
+// hiddenSpelling names the code that decides whether call shows the marked part of c, if any does.
+func (t *tracer) hiddenSpelling(call *program.Call, c carrier) string {
+	switch {
+	case known.Templates[call.Name]:
+		return "a template"
+	case known.Encodes(call.Callee) && isUnexported(c.path):
+		return "an encoder, which sees an unexported field only through a marshal method"
+	case known.IsFormatting(call.Callee) && c.mark.State == List:
+		for i, operand := range t.f.Spread(c.Operand) {
+			if _, holds := c.path.CutPrefix(place.ConstantIndex(strconv.Itoa(i))); holds && known.IsStringer(t.f.Source(operand).Type()) {
+				return "a String method"
+			}
+		}
+	}
+	return ""
+}
+
+func isUnexported(path place.Path) bool {
+	for step := range path.Steps() {
+		if name := step.FieldName(); token.IsIdentifier(name) && !token.IsExported(name) {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carrier) {
 	switch {
 	case row.Sink == known.Replacer && (c.path != "" || c.mark.State != List):
-		t.escapes(c.mark, call.Instr.Pos()) // only the order of the pairs sets priorities
-	case row.Sink == known.CacheKey && arg == row.From:
-		t.key(call.Instr, c)
-	case row.From <= arg && arg <= row.To:
-		if row.Sink == known.Comparison {
-			c.mark.Doubtful = c.mark.Doubtful || assertion.IsLenient(t.f, call) || t.comparesHarmlessly(c, call.Args[row.From+row.To-arg])
+		t.passedOn(call, c) // only the order of the pairs sets priorities
+	case arg < row.From || row.To < arg:
+		if known.MapStores[call.Name] {
+			t.passedOn(call, c)
 		}
-		t.sink(t.byFileName(row.Sink, call.Args[0]), call.Instr, c.path, c.mark)
-	case known.MapStores[call.Name]:
-		t.escapes(c.mark, call.Instr.Pos())
+	case row.Sink == known.CacheKey:
+		t.key(call.Instr, call.Args[0], c)
+	case row.Sink == known.Comparison:
+		if assertion.IsLenient(t.f, call) {
+			c.mark = c.mark.after(Step{Kind: Assumed, Detail: "the comparison's options", Pos: t.posOf(call.Instr)})
+		}
+		t.compares(call.Instr, c, call.Args[row.From+row.To-arg])
+	default:
+		t.sink(call.Instr, Sink{Kind: t.byFileName(row.Sink, call.Args[0]), Mark: c.mark, Path: c.path})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // index handles list[index].
@@ -24,9 +25,9 @@ func (t *tracer) index(element *ssa.IndexAddr, list, index ssa.Value, c carrier)
 			t.pairings = append(t.pairings, pairing{element, other, c.mark})
 		}
 	case constant:
-		t.sink(known.Index, element, "", c.mark)
+		t.sink(element, Sink{Kind: known.Index, Mark: c.mark})
 	default:
-		t.escapes(c.mark, element.Pos())
+		t.escapes(c.mark, element.Pos(), "read at a position that is not known")
 	}
 }
 
@@ -45,7 +46,8 @@ func isOnlyStoredTo(addr ssa.Value) bool {
 // loopInOrder treats a loop over a marked list as the map loop that it amounts to.
 func (t *tracer) loopInOrder(l *loop.Loop, mark Mark) {
 	for _, listing := range l.Listings() {
-		derived := Mark{Caveats: mark.union(Caveats{Mixed: listing.Spreads})}
+		derived := mark.as(List)
+		derived.Mixed = derived.Mixed || listing.Spreads
 		if path, ok := l.ValuePath(listing.Element); ok && mark.HasKey {
 			derived.Key, derived.HasKey = path+mark.Key, true
 		}
@@ -53,7 +55,9 @@ func (t *tracer) loopInOrder(l *loop.Loop, mark Mark) {
 	}
 	if slices.ContainsFunc(l.Exits, (*loop.Exit).OrderMatters) ||
 		slices.ContainsFunc(l.Effects, func(e *loop.Effect) bool { return e.Conflict() != loop.Commutes }) {
-		t.escapes(mark, l.Pos())
+		t.escapes(mark, l.Pos(), "gone through by a loop to which order matters")
+	} else if len(l.Listings()) == 0 {
+		t.clears(proof.OrderBlind, l.Pos())
 	}
 }
 
@@ -83,22 +87,13 @@ func (t *tracer) pairedWith(list place.Place, index ssa.Value) []place.Place {
 
 // finishPairings records the pairings whose other list is not in the same order.
 func (t *tracer) finishPairings() {
-	if len(t.pairings) == 0 {
-		return
-	}
-	marked := map[place.Place]bool{}
-	for s := range t.seen {
-		marked[s.at] = true
-	}
 	for _, p := range t.pairings {
-		if marked[place.Place{Root: p.other.Root, Path: p.other.Path.General()}] {
+		if t.isMarked(p.other) {
 			continue
 		}
-		// Unless the other list is stored state, the caller or a callee may have put it in step.
 		_, global := p.other.Root.(*ssa.Global)
 		_, given := p.other.Root.(*ssa.Parameter)
-		p.mark.Doubtful = p.mark.Doubtful || !global && (!given || p.other.Path == "")
-		t.sink(known.Pairing, p.element, "", p.mark)
+		t.sink(p.element, Sink{Kind: known.Pairing, Mark: p.mark, Kept: global || given && p.other.Path != ""})
 	}
 }
 
@@ -125,53 +120,37 @@ func (t *tracer) slice(cut *ssa.Slice, c carrier) {
 	if high == nil && (cut.Low == nil || program.IsInt(cut.Low, 0)) {
 		return
 	}
-	// Queues, batches and compaction cut a list again and again, and in the end
-	// get through all of it.
-	if t.f.After(cut).Has(cut) || isCounted(high, 0) || isCounted(cut.Low, 0) {
-		if cut.Low != nil || !isCounted(high, 0) {
-			t.escapes(c.mark, cut.Pos())
-		}
-		return
+	if cut.Low == nil && isCounted(high, 0) {
+		return // list[:n] after a loop that has put n elements there
 	}
-	c.mark.Doubtful = c.mark.Doubtful || high == nil || !t.isPage(cut)
-	t.sink(known.Window, cut, "", c.mark)
-}
-
-// isPage matches list[offset:end], where the list is made anew for each request.
-// Taking any n elements, the best n, or one batch after another is an idiom, but
-// a page has to fit those before it.
-func (t *tracer) isPage(cut *ssa.Slice) bool {
 	list := t.f.Place(cut.X)
 	_, given := list.Root.(*ssa.Parameter)
-	return (!given || list.Path == "") && t.isOffset(cut.Low, 0)
+	stored := given && list.Path != ""
+	t.sink(cut, Sink{Kind: known.Window, Mark: c.mark, Page: high != nil && !stored && !t.repeats(cut) && t.isGiven(cut.Low, 0)})
 }
 
-// isOffset reports whether v is computed from a parameter or field that is named for paging.
-func (t *tracer) isOffset(v ssa.Value, depth int) bool {
+// isGiven reports whether the number v is computed from a parameter, or a field of one.
+func (t *tracer) isGiven(v ssa.Value, depth int) bool {
 	const maxDepth = 5
-	if v == nil || depth > maxDepth {
+	if v == nil || depth > maxDepth || t.f.LenOperand(v) != nil {
 		return false
 	}
-	if at := t.f.Place(v); known.IsOffset(at.Path.Last().FieldName()) {
-		return true
-	}
 	var inputs []ssa.Value
-	switch v := t.f.Source(v).(type) {
+	switch root := t.f.Place(v).Root.(type) {
 	case *ssa.Parameter:
-		return v.Parent() == t.f.Top && known.IsOffset(v.Name())
+		return root.Parent() == t.body
 	case *ssa.Phi:
-		if known.IsOffset(v.Comment) {
-			return true
+		if !isLoopVariable(root) {
+			inputs = root.Edges
 		}
-		inputs = v.Edges
 	case *ssa.BinOp:
-		inputs = []ssa.Value{v.X, v.Y}
-	case *ssa.Convert:
-		inputs = []ssa.Value{v.X}
-	case *ssa.Call:
-		inputs = v.Call.Args
+		inputs = []ssa.Value{root.X, root.Y}
+	default:
+		if call := t.f.CallOf(root); call != nil {
+			inputs = call.Args
+		}
 	}
-	return slices.ContainsFunc(inputs, func(input ssa.Value) bool { return t.isOffset(input, depth+1) })
+	return slices.ContainsFunc(inputs, func(input ssa.Value) bool { return t.isGiven(input, depth+1) })
 }
 
 // isCounted reports whether v is made from a variable that a loop steps.

@@ -29,6 +29,7 @@ func newSource(f *program.Func, cause Cause, pos token.Pos, name string, at plac
 		Map:     name,
 		MapType: MapTypeName(mapType),
 		Field:   at.Path.Last().FieldName(),
+		Module:  f.Prog.Module,
 		File:    position.Filename,
 		Line:    position.Line,
 		Column:  position.Column,
@@ -63,10 +64,6 @@ func loopSources(l *loop.Loop) []planted {
 	}
 	var sources []planted
 	listings := l.Listings()
-	if l.Func.Decl.Generated {
-		// Generated encoders write a map as a map, which has no order when it is read back.
-		listings = slices.DeleteFunc(listings, func(listing loop.Listing) bool { return listing.Text })
-	}
 	if len(listings) > 0 {
 		s := loopSource(l, Lists)
 		s.Groups = groupsInput(l)
@@ -106,19 +103,22 @@ func groupsInput(l *loop.Loop) bool {
 }
 
 func (t *tracer) plantListing(l *loop.Loop, listing loop.Listing, mark Mark) {
-	mark.State, mark.Doubtful = List, mark.Doubtful || listing.Doubtful
-	mark.Mixed = mark.Mixed || t.hasOtherElements(l, listing)
-	// Where an entry picks the list that it goes on, each list may get just one.
-	mark.Doubtful = mark.Doubtful || !listing.At.Path.IsDefinite() && listing.Effect.Uses().OnEntry() && t.picksList(l, listing.Effect)
-	if listing.Text {
-		mark = Mark{State: Text, Caveats: mark.union(Caveats{Doubtful: fillsImportBlock(l)}), Lines: printsLine(l.Func, listing.Effect.Instr)}
+	e := listing.Effect
+	note := func(kind StepKind, holds bool) {
+		if holds {
+			mark = mark.after(Step{Kind: kind, Pos: e.Pos()})
+		}
 	}
-	t.plantEffect(l, listing.Effect, listing.At, mark)
-}
-
-func (t *tracer) picksList(l *loop.Loop, e *loop.Effect) bool {
-	return (e.Fold == effect.Append || e.Fold == effect.Concat) &&
-		slices.ContainsFunc(t.f.Indexes(e.Slot.Path), func(index ssa.Value) bool { return l.Dependence(index).OnEntry() })
+	note(Selected, e.Pinned || e.Asks(loop.Equals))
+	note(Grouped, listing.Grouped)
+	note(AlsoSorted, listing.Rearranged)
+	note(ImportBlock, listing.Text && fillsImportBlock(l))
+	mark.State, mark.Mixed = List, mark.Mixed || t.hasOtherElements(l, listing)
+	if listing.Text {
+		mark = mark.as(Text)
+		mark.Lines = printsLine(l.Func, e.Instr)
+	}
+	t.plantEffect(l, e, listing.At, mark)
 }
 
 // hasOtherElements reports whether something besides l adds to the list.
@@ -245,16 +245,7 @@ func (t *tracer) plantPick(l *loop.Loop, x *loop.Exit) {
 // leftovers returns the effects whose targets l can leave in more than one
 // state, for the weightiest cause that it has.
 func leftovers(l *loop.Loop) (Cause, []*loop.Effect) {
-	if sweep, _ := l.Sweep(); sweep != nil {
-		return Sweeps, []*loop.Effect{sweep}
-	}
-	if store := l.Rekeying(); store != nil {
-		return Rekeys, []*loop.Effect{store}
-	}
-	if deletion, _ := l.OneOfMany(); deletion != nil {
-		return Evicts, []*loop.Effect{deletion}
-	}
-	byCause := map[Cause][]*loop.Effect{}
+	byCause := map[Cause][]*loop.Effect{Rekeys: slices.DeleteFunc(l.NewKeys(), func(e *loop.Effect) bool { return !e.Rekeys() })}
 	for _, x := range l.Exits {
 		if x.OnlyEntry() || x.Kind == loop.Cancellation || x.Kind == loop.Invariant {
 			continue
@@ -265,7 +256,9 @@ func leftovers(l *loop.Loop) (Cause, []*loop.Effect) {
 		}
 		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
 			switch {
-			case e.DeletesEntry() && cause != Fails && !(e.Tests() | x.Tests()).OnEntry():
+			case x.Decides() && e == x.UndoneDelete():
+				byCause[Sweeps] = append(byCause[Sweeps], e)
+			case e.DeletesEntry() && cause != Fails && !x.Asks(loop.Equals, loop.Matches) && (!e.Repeats || !e.Tests().OnEntry()):
 				byCause[Evicts] = append(byCause[Evicts], e)
 			case e.Repeats && x.Kind != loop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
 				(cause == Fails && e.IsForAll() || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
@@ -273,7 +266,7 @@ func leftovers(l *loop.Loop) (Cause, []*loop.Effect) {
 			}
 		}
 	}
-	for _, cause := range []Cause{Evicts, Fails} {
+	for _, cause := range []Cause{Sweeps, Rekeys, Evicts, Fails} {
 		if len(byCause[cause]) > 0 {
 			return cause, byCause[cause]
 		}
@@ -289,13 +282,13 @@ func listingSource(f *program.Func, call *program.Call, row known.Listing) (plan
 		return planted{}, false
 	}
 	s := newSource(f, Lists, syntax.Pos(), loop.Name(loop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
-	s.Call, s.Usually = syntax, row.Usually
+	s.Call, s.MayAskServer = syntax, row.MayAskServer
 	if call.Instr.Common().IsInvoke() {
-		s.Method, s.Map = call.Callee.Name(), "the cache behind "+loop.Name(syntax.Fun)
+		s.Abstract, s.Map = true, "the cache behind "+loop.Name(syntax.Fun)
 	}
 	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values}}
 	if row.IntoArg > 0 {
 		output.At = place.Ref{Kind: place.Param, Index: row.IntoArg, Path: place.Field(row.IntoField)}
 	}
-	return planted{s, func(t *tracer) { t.applyOutputs(call, []Output{output}, place.Place{}) }}, true
+	return planted{s, func(t *tracer) { t.applyOutputs(call, []Output{output}, place.Place{}, func(m Mark) Mark { return m }) }}, true
 }

@@ -26,7 +26,7 @@ type Pass struct {
 	Flow  Flow      `json:"flow,omitzero"`
 }
 
-func (p Pass) hasSink() bool { return len(p.Flow.Sinks) > 0 }
+func (p Pass) hasSink() bool { return slices.ContainsFunc(p.Flow.Sinks, Sink.IsNamed) }
 
 // inside stands for whatever path leads to the mark. It matches no field, so a
 // mark there goes only where the whole value goes, as to an encoder.
@@ -111,18 +111,17 @@ func (a *Analysis) passesOf(d *program.Decl) []Pass {
 	f := d.Func()
 	for _, probe := range a.probes(f, toSink) {
 		flow := *a.answer(f, query{f.Top, probe.At.Index, probe.At.Path, Mark{State: probe.State}})
-		probe.Flow = Flow{Outputs: flow.Outputs, Escapes: flow.Escapes}
+		probe.Flow = Flow{Outputs: flow.Outputs}
 		for _, s := range flow.Sinks {
 			if s.Kind < known.Assertion {
-				probe.Flow.Sinks = append(probe.Flow.Sinks, Sink{Kind: s.Kind, Mark: s.Mark})
+				probe.Flow.record(Sink{Kind: s.Kind, Mark: s.Mark})
 			} else {
-				probe.Flow.Escapes = true // what another package indexes or prints is its own affair
+				probe.Flow.record(Sink{Kind: known.Unseen})
 			}
 		}
-		probe.Flow.Sinks = slices.Compact(probe.Flow.Sinks)
 		// That a list goes nowhere is worth knowing, since the default is that it escapes.
-		harmless := probe.State == List && probe.At.Path == "" && !probe.Flow.Escapes
-		informs := len(probe.Flow.Sinks) > 0 || len(probe.Flow.Outputs) > 0 && probe.State != Text
+		harmless := probe.State == List && probe.At.Path == "" && !probe.Flow.Escapes()
+		informs := probe.hasSink() || len(probe.Flow.Outputs) > 0 && probe.State != Text
 		if (harmless || informs) && len(passes) < maxPasses {
 			passes = append(passes, probe)
 		}
@@ -250,10 +249,10 @@ func (s Summary) flowOf(arg int, path place.Path, mark Mark) (*Flow, bool) {
 		return nil, false
 	}
 	combine := func(out Mark) Mark {
-		out.Caveats = out.union(mark.Caveats)
+		out.Tied, out.Mixed = out.Tied || mark.Tied, out.Mixed || mark.Mixed
 		return out
 	}
-	flow := &Flow{Escapes: best.Flow.Escapes}
+	flow := new(Flow)
 	for _, o := range best.Flow.Outputs {
 		if prefix, whole := strings.CutSuffix(string(o.At.Path), string(inside)); whole {
 			o.At.Path, o.Mark.State = place.Path(prefix)+rest, mark.State

@@ -1,13 +1,11 @@
 package flow
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -35,11 +33,10 @@ type tracer struct {
 	given place.Place     // what a query marks at the start
 	start ssa.Instruction // the loop or call that brings the order, unless this is a query
 
-	seen     map[seed]bool
-	pending  []seed
+	seen     map[seed]bool // with bare marks
+	seeds    []seed        // in the order in which they were found
 	pairings []pairing
 	compared []ssa.Value // the results of comparisons of marked values that are not assertions
-	requests bool        // a marked list is passed on within a message, or to unknown code for a result
 	flow     Flow
 }
 
@@ -60,42 +57,32 @@ func (t *tracer) mark(v ssa.Value, path place.Path, mark Mark) {
 
 func (t *tracer) push(s seed) {
 	s.at.Path = s.at.Path.General()
+	key := s
+	key.mark = s.mark.bare()
 	switch {
-	case t.seen[s]:
+	case t.seen[key]:
 	case s.at.Path.Len() > maxPathSteps || s.at.Path.IsRecursive() || len(t.seen) >= maxSeeds:
-		t.escapes(s.mark, t.body.Pos())
+		t.escapes(s.mark, t.body.Pos(), overBudget)
 	default:
-		t.seen[s] = true
-		t.pending = append(t.pending, s)
+		t.seen[key] = true
+		t.seeds = append(t.seeds, s)
 	}
 }
 
 func (t *tracer) run() *Flow {
-	for len(t.pending) > 0 {
-		s := t.pending[0]
-		t.pending = t.pending[1:]
-		if !t.absorbedByWriter(s) {
+	for i := 0; i < len(t.seeds); i++ {
+		if s := t.seeds[i]; !t.absorbedByWriter(s) {
 			t.spread(s)
 		}
 	}
 	t.finishPairings()
-	t.excuseConditionalAssertions()
-	t.findBypasses()
+	t.markConditionalAssertions()
+	t.noteOtherWays()
 	return &t.flow
 }
 
-// escapes records that order goes where it cannot be followed.
-func (t *tracer) escapes(mark Mark, pos token.Pos) {
-	if mark.State.IsOrder() && !t.flow.Escapes {
-		t.flow.Escapes, t.flow.escape = true, pos
-		if !pos.IsValid() {
-			t.flow.escape = namePos(t.f.Decl)
-		}
-	}
-}
-
 func (t *tracer) output(at place.Ref, mark Mark) {
-	if o := (Output{at, mark}); mark.State != Element && !slices.Contains(t.flow.Outputs, o) {
+	if o := (Output{at, mark}); mark.State != Element && !slices.ContainsFunc(t.flow.Outputs, o.same) {
 		t.flow.Outputs = append(t.flow.Outputs, o)
 	}
 }
@@ -107,7 +94,7 @@ func (t *tracer) absorbedByWriter(s seed) bool {
 		return false
 	}
 	if known.StandardStreams[t.prog.GlobalName(s.at.Root)] {
-		t.sink(known.Printed, s.from, "", s.mark)
+		t.sink(s.from, Sink{Kind: known.Printed, Mark: s.mark})
 		return t.prog.GlobalName(s.at.Root) != known.Stdout // an Example may check that one
 	}
 	if written := t.f.TypeAt(s.at); written != nil && known.WriterSink(written) != known.NoSink {
@@ -115,18 +102,10 @@ func (t *tracer) absorbedByWriter(s seed) bool {
 		if made := t.f.CallOf(s.at.Root); made != nil && known.NewChecksums[made.Name] {
 			kind = known.Checksum
 		}
-		t.sink(kind, s.from, "", s.mark)
+		t.sink(s.from, Sink{Kind: kind, Mark: s.mark})
 		return true
 	}
 	return false
-}
-
-// A sorting is a sort of a marked list, with the mark that it leaves.
-type sorting struct {
-	instr ssa.Instruction
-	mark  Mark
-	left  bool // some order is left
-	after *program.Reach
 }
 
 func (t *tracer) spread(s seed) {
@@ -152,9 +131,8 @@ func (t *tracer) spread(s seed) {
 		}
 	}
 	sorts = slices.DeleteFunc(sorts, func(sort sorting) bool { return !reach.Has(sort.instr) })
-	for i, sort := range sorts {
-		sorts[i].after = f.After(sort.instr)
-		if sort.left {
+	for _, sort := range sorts {
+		if t.noteSort(sort); sort.left {
 			t.add(s.at, sort.mark, sort.instr)
 		}
 	}
@@ -165,7 +143,6 @@ func (t *tracer) spread(s seed) {
 			continue
 		}
 		if mark, ok := t.markAtUse(s.mark, use, sorts); ok {
-			mark.Bypassed = mark.Bypassed || t.canSkip(s, use.Instr)
 			t.visit(use, s.at, mark)
 		}
 	}
@@ -173,15 +150,11 @@ func (t *tracer) spread(s seed) {
 	if s.from == nil || s.at == t.given && s.mark.State == List || reach != nil && !reach.Returns(t.body) {
 		return
 	}
-	mark := s.mark
-	mark.Doubtful = mark.Doubtful || slices.ContainsFunc(sorts, func(sort sorting) bool { return !sort.mark.Tied })
 	if isFormal {
-		mark.Bypassed = mark.Bypassed ||
-			slices.ContainsFunc(program.Returns(t.body), func(ret *ssa.Return) bool { return !t.fails(ret) && t.canSkip(s, ret) })
-		t.output(formal, mark)
-		t.leavesMarshaller(mark, s.from)
+		t.output(formal, s.mark)
+		t.leavesMarshaller(s.mark, s.from)
 	} else if s.from != definition && s.at.Path != "" && mayBeShared(s.at.Root) {
-		t.escapes(mark, s.from.Pos())
+		t.escapes(s.mark, s.from.Pos(), "stored in an object that other code can reach")
 	}
 }
 
@@ -192,93 +165,4 @@ func mayBeShared(root ssa.Value) bool {
 		return program.IsReference(root.Type())
 	}
 	return false
-}
-
-// markAtUse allows for the sorts that only some ways to a use go through, and
-// for a list that is stored first and sorted afterwards.
-func (t *tracer) markAtUse(mark Mark, use program.Use, sorts []sorting) (Mark, bool) {
-	for _, sort := range sorts {
-		switch use.Instr.(type) {
-		case *ssa.Store, *ssa.MapUpdate:
-			if t.f.After(use.Instr).Has(sort.instr) {
-				return sort.mark, sort.left
-			}
-		}
-		if use.Instr != sort.instr && !sort.mark.Tied && sort.after.Has(use.Instr) {
-			mark.Doubtful = true
-		}
-	}
-	return mark, true
-}
-
-// barriers returns the instructions that end s, and among them the sorts.
-func (t *tracer) barriers(s seed, uses []program.Use) (barriers []ssa.Instruction, sorts []sorting) {
-	for _, use := range uses {
-		for _, e := range t.effects.Of(t.f, use.Instr) {
-			slot := e.Slot(t.f)
-			switch {
-			case e.Op == effect.Sort && s.mark.State == List && e.Target.Holds(s.at) && (e.Comparison.Unknown || s.at.Holds(e.Target)):
-				mark, left := t.sorted(s.mark, e.Comparison, use.Instr)
-				if e.Maybe && !left {
-					mark, left = s.mark, true
-					mark.Doubtful = true
-				}
-				sorts = append(sorts, sorting{instr: use.Instr, mark: mark, left: left})
-				barriers = append(barriers, use.Instr)
-				if test := t.lengthTest(use.Instr.Block(), e.Target); test != nil && !left {
-					barriers = append(barriers, test)
-				}
-			case s.mark.State == Partial && e.Target.Root != nil && e.Target.Holds(s.at) && s.at.Holds(e.Target) && e.Op != effect.Sort,
-				e.Op == effect.Clear && e.Target.Holds(s.at),
-				(e.Op == effect.Assign || e.Op == effect.Insert) && (e.Fold == effect.Replace || e.Fold == effect.Constant) &&
-					slot.Holds(s.at) && (slot.Path.IsDefinite() || t.isReplacedBySorted(e)):
-				barriers = append(barriers, use.Instr)
-			case swapsElements(t.f, e, s):
-				mark := s.mark
-				mark.Doubtful = true
-				sorts, barriers = append(sorts, sorting{instr: use.Instr, mark: mark, left: true}), append(barriers, use.Instr)
-			}
-		}
-	}
-	return barriers, sorts
-}
-
-func (t *tracer) isReplacedBySorted(e effect.Effect) bool {
-	call := t.f.CallOf(e.Value)
-	return call != nil && call.Callee != nil && known.SoundsLikeSort(call.Callee)
-}
-
-// swapsElements matches a sort that is written out: x[i], x[j] = x[j], x[i].
-func swapsElements(f *program.Func, e effect.Effect, s seed) bool {
-	return s.mark.State == List && f.Decl.Outline().Swaps && e.Op == effect.Assign && e.Value != nil &&
-		e.Target.Path.Len() == s.at.Path.Len()+1 && s.at.Holds(e.Target) && s.at.Holds(f.Place(e.Value))
-}
-
-// lengthTest returns the branch of if len(list) > 1 { block }, or nil.
-func (t *tracer) lengthTest(block *ssa.BasicBlock, list place.Place) ssa.Instruction {
-	if len(block.Preds) != 1 {
-		return nil
-	}
-	if c, ok := t.f.Edge(block.Preds[0], block); ok && t.f.LimitsToOne(program.Cond{Value: c.Value, True: !c.True}, list) {
-		return program.Terminator(block.Preds[0])
-	}
-	return nil
-}
-
-// sorted returns the mark that is left on a list after a sort, if one is.
-func (t *tracer) sorted(mark Mark, by *effect.Comparison, at ssa.Instruction) (Mark, bool) {
-	comparesKey := mark.HasKey && slices.Contains(by.Paths, mark.Key)
-	switch {
-	case by.Total, comparesKey && !by.Inconsistent:
-		return Mark{}, false
-	case by.Inconsistent, by.Measures, by.Ranks && mark.HasKey:
-		mark.Tied = true
-		if call, ok := at.(ssa.CallInstruction); ok {
-			t.flow.tiedSort = t.f.Syntax(t.f.Call(call))
-		}
-	default:
-		// Most likely it compares a name or an ID that no two entries share.
-		mark.Doubtful, mark.Tied = true, false
-	}
-	return mark, true
 }

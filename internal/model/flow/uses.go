@@ -1,17 +1,15 @@
 package flow
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // A carrier is a use whose operand has a mark at path.
@@ -23,9 +21,13 @@ type carrier struct {
 
 // visit handles a use of the marked place, of something that holds it, or of a part of it.
 func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
-	mark.Doubtful = mark.Doubtful || mark.State.IsOrder() && use.Path.NamesUnknownKey(marked.Path)
+	if use.Path.NamesUnknownKey(marked.Path) {
+		mark = mark.after(Step{Kind: Assumed, Detail: "a map entry whose key is not known", Pos: use.Instr.Pos()})
+	}
 	if path, holds := marked.Path.CutPrefix(use.Path); holds {
-		if mark.State != List || path != "" || !t.f.AtMostOne(t.f.Place(use.Operand), use.Instr.Block()) {
+		if mark.State == List && path == "" && t.f.AtMostOne(t.f.Place(use.Operand), use.Instr.Block()) {
+			t.clears(proof.SingleEntry, use.Instr.Pos())
+		} else {
 			t.transfer(carrier{use, path, mark})
 		}
 		return
@@ -40,7 +42,8 @@ func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
 		if !t.f.Decl.InTest || !t.isPositional(marked, part) {
 			return
 		}
-		mark = Mark{State: Element, Caveats: mark.Caveats, Part: part.General()}
+		mark = mark.as(Element)
+		mark.Part = part.General()
 	case Text:
 		return
 	}
@@ -68,7 +71,7 @@ func (t *tracer) transfer(c carrier) {
 			t.add(f.Place(instr.Map).Join(f.Step(instr.Key)+c.path), c.mark, instr)
 		}
 		if instr.Key == c.Operand {
-			t.key(instr, c)
+			t.key(instr, instr.Map, c)
 		}
 	case *ssa.Lookup:
 		t.lookup(instr, c)
@@ -95,8 +98,10 @@ func (t *tracer) transfer(c carrier) {
 		}
 	case ssa.CallInstruction:
 		t.call(f.Call(instr), c)
-	case *ssa.Send, *ssa.Select, *ssa.MakeClosure:
-		t.escapes(c.mark, instr.Pos())
+	case *ssa.Send, *ssa.Select:
+		t.escapes(c.mark, instr.Pos(), "sent on a channel")
+	case *ssa.MakeClosure:
+		t.escapes(c.mark, instr.Pos(), "bound to a method value")
 	}
 }
 
@@ -113,34 +118,14 @@ func (t *tracer) returns(body *ssa.Function, i int, path place.Path, mark Mark, 
 		if call, ok := site.(ssa.CallInstruction); ok && t.f.Call(call).Closure == body {
 			t.mark(t.f.Call(call).Result(i), path, mark)
 		} else if _, named := site.(*ssa.Store); !named || len(t.f.Sites(body)) == 1 {
-			t.escapes(mark, pos)
+			t.escapes(mark, pos, "returned from a function literal")
 		}
 	}
 }
 
-// leavesMarshaller records a sink if the traced body is a Marshal method.
-func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
-	if fn := t.f.Decl.Object; mark.State.IsOrder() && t.given.Root == nil && fn != nil && known.IsMarshalMethod(fn) {
-		mark.Doubtful = mark.Doubtful || !known.MarshalsForComparing(fn)
-		t.sink(known.Marshalled, at, "", mark)
-	}
-}
-
-// key records a sink if the key is compared by its contents, unlike a pointer.
-func (t *tracer) key(instr ssa.Instruction, c carrier) {
-	if _, pointer := program.Core(t.f.Source(c.Operand).Type()).(*types.Pointer); pointer || c.mark.State == List && c.path != "" {
-		t.escapes(c.mark, instr.Pos()) // a key can hold a list only behind a pointer
-		return
-	}
-	// A record that happens to hold the text is seldom built a second time, unlike a key that is made for the purpose.
-	c.mark.Doubtful = c.mark.Doubtful || c.path != "" && !t.isLiteral(c.Operand)
-	c.mark.Doubtful = c.mark.Doubtful || t.keysInOneOrder(instr)
-	t.sink(known.CacheKey, instr, c.path, c.mark)
-}
-
 func (t *tracer) lookup(instr *ssa.Lookup, c carrier) {
 	if instr.Index == c.Operand {
-		t.key(instr, c)
+		t.key(instr, instr.X, c)
 	}
 	if instr.X != c.Operand || c.mark.State != Partial || c.path != "" || !instr.CommaOk {
 		return
@@ -178,54 +163,15 @@ func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 			t.mark(op, "", c.mark)
 		}
 	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
-		// Pointers are equal or not whatever they point to.
+		t.clears(proof.OrderBlind, op.Pos()) // pointers are equal or not whatever they point to
 	case op.Op == token.EQL || op.Op == token.NEQ:
-		c.mark.Doubtful = c.mark.Doubtful || t.comparesHarmlessly(c, other)
-		t.sink(known.Comparison, op, c.path, c.mark)
+		t.compares(op, c, other)
 	default:
-		t.escapes(c.mark, op.Pos())
+		t.escapes(c.mark, op.Pos(), "ranked against another text")
 	}
 }
 
 func isEmptyString(v ssa.Value) bool {
 	text, ok := program.String(v)
 	return ok && text == ""
-}
-
-// sink records that instr is sensitive to the order that it is given.
-func (t *tracer) sink(kind known.Sink, instr ssa.Instruction, path place.Path, mark Mark) {
-	if mark.State.IsOrder() {
-		s := Sink{Kind: kind, Mark: mark, Path: path}
-		s.Pos, s.End = t.extent(instr)
-		t.record(s)
-	}
-}
-
-func (t *tracer) record(s Sink) {
-	if !slices.ContainsFunc(t.flow.Sinks, func(earlier Sink) bool {
-		return earlier.Pos == s.Pos && earlier.Kind == s.Kind && earlier.Mark == s.Mark && earlier.Path == s.Path
-	}) {
-		t.flow.Sinks = append(t.flow.Sinks, s)
-	}
-}
-
-// extent returns the source range of the expression or statement of instr.
-func (t *tracer) extent(instr ssa.Instruction) (pos, end token.Pos) {
-	if call, ok := instr.(ssa.CallInstruction); ok {
-		if syntax := t.f.Syntax(t.f.Call(call)); syntax != nil {
-			return syntax.Pos(), syntax.End()
-		}
-	}
-	at := instr.Pos()
-	if !at.IsValid() {
-		return namePos(t.f.Decl), token.NoPos
-	}
-	ast.Inspect(t.f.Decl.Syntax, func(n ast.Node) bool {
-		if n == nil || !program.Encloses(n, at) {
-			return false
-		}
-		pos, end = n.Pos(), n.End()
-		return true
-	})
-	return pos, end
 }

@@ -10,126 +10,10 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // This file says whether order can matter to a loop that runs to its end.
-
-// A Listing is a list or text that a loop fills in the order of its entries.
-// Whether that matters depends on where it goes.
-type Listing struct {
-	Effect *Effect
-	At     place.Place
-	Text   bool
-	// Element is what each iteration adds to the list, if that is one known value.
-	Element ssa.Value
-	// Spreads says that one iteration can add any number of elements.
-	Spreads bool
-	// Doubtful says that it may have one element, or be kept sorted.
-	Doubtful bool
-}
-
-// Listings returns the lists and texts that l fills.
-func (l *Loop) Listings() []Listing {
-	if l.Single {
-		return nil
-	}
-	var listings []Listing
-	for _, e := range l.Effects {
-		if listing, ok := e.listing(); ok {
-			listings = append(listings, listing)
-		}
-	}
-	return listings
-}
-
-func (e *Effect) listing() (Listing, bool) {
-	l := e.loop
-	listing := Listing{Effect: e, At: e.Slot, Text: e.Fold == effect.Concat}
-	switch list, isElement := e.filledList(); {
-	case !e.Repeats || e.Op != effect.Assign && e.Op != effect.Insert:
-		return Listing{}, false
-	case isElement:
-		listing.At, listing.Text = list, false
-		if e.Slot.Path.Len() == list.Path.Len()+1 {
-			listing.Element = e.Value
-		}
-	case e.PerEntry || e.Fold != effect.Append && e.Fold != effect.Concat:
-		return Listing{}, false
-	case e.Fold == effect.Append && e.Value != nil:
-		if added := l.Func.Spread(e.Value); len(added) == 1 && added[0] != e.Value {
-			listing.Element = added[0]
-		}
-	}
-	peers := e.peers()
-	if e.Pinned && len(peers) == 1 || !e.Uses().OnEntry() && (len(peers) == 1 || !e.Tests().OnEntry()) {
-		return Listing{}, false
-	}
-	for _, peer := range peers {
-		// A buffer that each iteration empties first carries nothing over.
-		if peer.Op == effect.Clear || peer.Op == effect.Assign && peer.Slot == listing.At && peer.restarts() {
-			if len(peer.Conditions) == 0 {
-				return Listing{}, false
-			}
-			listing.Doubtful = true
-		}
-		listing.Doubtful = listing.Doubtful || peer.Op == effect.Sort
-	}
-	listing.Doubtful = listing.Doubtful || e.Pinned || e.Always(l.Identifies) || !listing.At.Path.IsDefinite() && e.Uses().OnEntry() &&
-		(e.Key == nil || e.Value == nil)
-	listing.Doubtful = listing.Doubtful || e.appendsIfMissing()
-	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))
-	listing.At.Path = listing.At.Path.General()
-	return listing, true
-}
-
-// appendsIfMissing matches a helper that looks through the list before it appends.
-// An element that is there already keeps its place.
-func (e *Effect) appendsIfMissing() bool {
-	f := e.loop.Func
-	instr, ok := e.Instr.(*ssa.Call)
-	if !ok || !e.Maybe || e.Fold != effect.Append {
-		return false
-	}
-	call := f.Call(instr)
-	callee, body := f.Body(call)
-	return body != nil && slices.ContainsFunc(body.Params, func(param *ssa.Parameter) bool {
-		return slices.ContainsFunc(callee.Uses(param), func(use program.Use) bool {
-			at := f.Place(call.Args[slices.Index(body.Params, param)]).Join(use.Path)
-			search, isCall := use.Instr.(*ssa.Call)
-			return e.Target.Holds(at) && (at != e.Target || isCall && known.OrderBlind[callee.Call(search).Name])
-		})
-	})
-}
-
-// recurs reports whether one iteration can go on from e to add to the same list
-// again, in an inner loop or further down.
-func (e *Effect) recurs(peers []*Effect) bool {
-	return slices.ContainsFunc(peers, func(peer *Effect) bool {
-		return peer.Fold == e.Fold && (peer != e && peer.Block == e.Block || slices.ContainsFunc(successors(e.Block), func(next *ssa.BasicBlock) bool {
-			return next != e.loop.header && e.loop.Leads(next, peer.Block)
-		}))
-	})
-}
-
-func (e *Effect) restarts() bool { return e.Fold == effect.Replace || e.Fold == effect.Constant }
-
-// filledList matches out[i] = v, where i counts the iterations, and returns out.
-func (e *Effect) filledList() (place.Place, bool) {
-	l := e.loop
-	if e.Op != effect.Assign || e.isRegister() || l.inValue(e.Slot) {
-		return place.Place{}, false
-	}
-	list := place.Place{Root: e.Slot.Root}
-	for step := range e.Slot.Path.Steps() {
-		for _, index := range l.Func.Indexes(step) {
-			if d := l.Dependence(index); d&onPosition != 0 || l.Counter(d) != nil {
-				return list, true
-			}
-		}
-		list = list.Join(step)
-	}
-	return place.Place{}, false
-}
 
 // IsCounter matches n++.
 func (e *Effect) IsCounter() bool {
@@ -186,44 +70,58 @@ const (
 // Conflict says how the order of the iterations can change what e comes to,
 // other than by the order of a Listing or by changing the loop's own map.
 func (e *Effect) Conflict() Conflict {
+	conflict, _ := e.judge()
+	return conflict
+}
+
+// Proof returns why order cannot matter to e. It has none for a Listing, which
+// depends on where the list goes, nor for what happens only on the way to an exit.
+func (e *Effect) Proof() proof.Proof {
+	_, why := e.judge()
+	return why
+}
+
+func (e *Effect) judge() (Conflict, proof.Proof) {
 	l := e.loop
-	if l.Single || !e.Repeats || e.Op == effect.Log || e.Op == effect.Sort || !e.Survives(nil) {
-		return Commutes
-	}
-	if e.recordsSoleWinner() {
-		return Commutes
-	}
-	if e.readsCarriedState() {
-		return CarriedState
-	}
-	if e.ChangesMap() && l.OtherEntryChange() == nil && len(l.NewKeys()) > 0 {
-		return Commutes // no entry that the loop acts on has one of the new keys
-	}
-	if _, lists := e.listing(); lists {
-		if slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return peer.isRegister() && peer.restarts() }) {
-			return LastWriter
+	_, lists := e.listing()
+	switch {
+	case l.Single:
+		return Commutes, proof.SingleEntry
+	case e.Op == effect.Log:
+		return Commutes, proof.OnlyLogged
+	case !e.Repeats, e.Op == effect.Sort:
+		return Commutes, proof.None
+	case !e.Survives(nil):
+		return Commutes, proof.NeverRead
+	case e.recordsSoleWinner():
+		return Commutes, proof.TiesBroken
+	case e.readsCarriedState():
+		return CarriedState, proof.None
+	case e.ChangesMap() && l.OtherEntryChange() == nil && len(l.NewKeys()) > 0:
+		return Commutes, proof.KeyFiltered
+	case lists && slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return peer.isRegister() && peer.restarts() }):
+		return LastWriter, proof.None
+	case lists:
+		return Commutes, proof.None
+	case e.Op == effect.Spawn:
+		return Commutes, proof.Concurrent
+	case e.Op == effect.Send, e.Op == effect.Opaque:
+		if (e.Uses() | e.Tests()).OnEntry() && !e.Pinned && e.actsOnShared() {
+			return SharedCall, proof.None
 		}
-		return Commutes
-	}
-	varies := (e.Uses() | e.Tests()).OnEntry() && !e.Pinned
-	switch e.Op {
-	case effect.Spawn:
-		return Commutes
-	case effect.Send, effect.Opaque:
-		if varies && e.actsOnShared() {
-			return SharedCall
+	case slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return !e.commutesWith(peer) }):
+		if e.Fold == effect.FloatSum {
+			return Rounding, proof.None
 		}
-		return Commutes
+		return LastWriter, proof.None
 	}
-	for _, peer := range e.peers() {
-		if !e.commutesWith(peer) {
-			if e.Fold == effect.FloatSum {
-				return Rounding
-			}
-			return LastWriter
-		}
+	switch {
+	case e.Pinned:
+		return Commutes, proof.PinnedKey
+	case e.PerEntry, e.Op == effect.Opaque && e.Uses().OnEntry():
+		return Commutes, proof.OwnPlace
 	}
-	return Commutes
+	return Commutes, proof.Commutes
 }
 
 // readsCarriedState reports whether e is conditional on, or made from, state

@@ -103,44 +103,6 @@ func (l *Loop) pins(c program.Cond) bool {
 		(l.IsDistinct(r.X) && l.Dependence(r.Y) == 0 || l.IsDistinct(r.Y) && l.Dependence(r.X) == 0)
 }
 
-// Identifies reports whether c singles out an entry by comparing it with
-// something that was given: v.ID == id, v.Equal(x), v.members[id]. Nothing
-// proves that only one entry passes, but such code takes that for granted.
-func (l *Loop) Identifies(c program.Cond) bool {
-	f := l.Func
-	if r, ok := c.Relation(); ok {
-		if compare := f.CallOf(r.X); compare != nil && compare.Callee != nil && program.IsInt(r.Y, 0) {
-			return r.Op == token.EQL && known.IsThreeWay(compare.Callee)
-		}
-		if program.IsNil(r.Y) {
-			return r.Op == token.NEQ && l.looksUp(r.X)
-		}
-		_, literal := r.Y.(*ssa.Const)
-		if literal {
-			return r.Op == token.EQL && l.Dependence(r.X) == OnKey
-		}
-		return r.Op == token.EQL && l.Dependence(r.X).OnEntry() != l.Dependence(r.Y).OnEntry()
-	}
-	if !c.True {
-		return false
-	}
-	if call := f.CallOf(c.Value); call != nil && call.Callee != nil && len(call.Args) > 1 {
-		if known.IsEquality(call.Callee) {
-			return true
-		}
-		if known.IsMembership(call.Callee, call.Name) {
-			return l.Dependence(call.Args[0]).OnEntry()
-		}
-	}
-	return l.looksUp(c.Value)
-}
-
-// looksUp matches v.members[id], a lookup of something fixed within the entry.
-func (l *Loop) looksUp(v ssa.Value) bool {
-	lookup, ok := l.Func.Producer(v).(*ssa.Lookup)
-	return ok && l.Dependence(lookup.X).OnEntry() && !l.Dependence(lookup.Index).OnEntry()
-}
-
 // failedError returns err if c is err != nil, or nil.
 func failedError(f *program.Func, c program.Cond) ssa.Value {
 	if r, ok := c.Relation(); ok && r.Op == token.NEQ && program.IsNil(r.Y) && program.IsError(r.X.Type()) {
@@ -171,30 +133,4 @@ func (l *Loop) cancels(c program.Cond) bool {
 // limitsToOne matches len(m) == 1, where m is the loop's map.
 func (l *Loop) limitsToOne(c program.Cond) bool {
 	return l.Dependence(c.Value) == 0 && l.Func.LimitsToOne(c, l.Map)
-}
-
-// keyPattern returns the kind of pattern as which c matches the key, if it does.
-func (l *Loop) keyPattern(c program.Cond) (known.PatternKind, bool) {
-	f, tested := l.Func, c.Value
-	if r, ok := c.Relation(); ok {
-		// re.FindStringSubmatch(s) != nil, strings.Index(s, k) >= 0
-		if tested = r.X; r.Op == token.EQL || r.Op == token.LSS || r.Op == token.LEQ || program.IsError(r.X.Type()) {
-			return 0, false
-		}
-	} else if !c.True {
-		return 0, false
-	}
-	call := f.CallOf(tested)
-	if call == nil {
-		return 0, false
-	}
-	row, ok := known.Patterns[call.Name]
-	if !ok {
-		return 0, false
-	}
-	pattern := call.Args[row.Arg]
-	if parsed := f.CallOf(pattern); parsed != nil && known.PatternParsers[parsed.Name] {
-		pattern = parsed.Args[0]
-	}
-	return row.Kind, l.IsKey(pattern)
 }

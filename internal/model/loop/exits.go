@@ -18,7 +18,7 @@ type ExitKind int
 // The kinds of exit.
 const (
 	Deciding     ExitKind = iota // because of the entry, or at the first one
-	ErrorExit                    // to pass on an error that the guard has just tested, or a failure of its own
+	ErrorExit                    // to pass on an error that the guard has just tested, or once a test has failed
 	Cancellation                 // because the work was called off
 	Quota                        // because of a counter, flag or length that the loop changes
 	Invariant                    // because of something that has nothing to do with the loop
@@ -60,6 +60,13 @@ func (x *Exit) GivesError() bool {
 	isError := func(v ssa.Value) bool { return v != nil && program.IsError(v.Type()) && !program.IsNil(v) }
 	return slices.ContainsFunc(x.Outputs, func(o Output) bool { return isError(o.Value) }) ||
 		slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Assign && isError(e.Value) })
+}
+
+// BuildsResult matches return newResponse(...).
+func (x *Exit) BuildsResult() bool {
+	return slices.ContainsFunc(x.Results, func(result ssa.Value) bool {
+		return program.IsReference(result.Type()) && x.loop.Func.CallOf(result) != nil
+	})
 }
 
 // Gives returns what the outputs of x depend on.
@@ -223,7 +230,7 @@ func (x *Exit) kind() ExitKind {
 	switch {
 	case x.Always(l.cancels):
 		return Cancellation
-	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0), x.failsTest(), x.callsOff():
+	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0), x.failsTest():
 		return ErrorExit
 	case x.Always(func(c program.Cond) bool { return x.isQuota(c) }):
 		return Quota
@@ -238,14 +245,6 @@ func (x *Exit) failsTest() bool {
 	return slices.ContainsFunc(x.Effects, func(e *Effect) bool { return e.Op == effect.Report }) || x.Always(func(c program.Cond) bool {
 		call := x.loop.Func.CallOf(c.Value)
 		return !c.True && call != nil && call.Callee != nil && known.InAssertionLibrary(call.Callee)
-	})
-}
-
-// callsOff matches cancel(); return, after which nobody waits for the other entries.
-func (x *Exit) callsOff() bool {
-	return slices.ContainsFunc(x.Effects, func(e *Effect) bool {
-		call, ok := e.Instr.(*ssa.Call)
-		return ok && known.IsCancelFunc(call.Call.Value.Type()) && !x.loop.Dependence(call.Call.Value).OnEntry()
 	})
 }
 

@@ -1,6 +1,6 @@
 // Package loop models a loop whose iterations come in map order: its map,
-// its exits, its effects, and what each of them depends on. Rules are
-// predicates over this model.
+// its exits, its effects, and what each of them depends on. It states facts, and
+// has no opinion on what is likely.
 //
 // The model is built from control flow. The ways to write a map loop
 // differ only in how the next iteration is reached:

@@ -91,7 +91,7 @@ func (a *Analysis) inverted(d *program.Decl) place.Ref {
 		return place.Ref{}
 	}
 	for _, l := range a.Loops(d) {
-		if ref, ok := l.Func.Formal(l.Func.Top, l.Map); ok && ref.Kind == place.Param && ref.Path == "" && l.Inversion() != nil {
+		if ref, ok := l.Func.Formal(l.Func.Top, l.Map); ok && ref.Kind == place.Param && ref.Path == "" && slices.ContainsFunc(l.Effects, (*Effect).Inverts) {
 			return ref
 		}
 	}

@@ -125,7 +125,11 @@ func testsEmptiness(f *program.Func, use program.Use) bool {
 	return ok && f.Call(call).Builtin == "len" && program.IsMap(use.Operand.Type()) &&
 		!slices.ContainsFunc(*call.Referrers(), func(user ssa.Instruction) bool {
 			test, ok := user.(*ssa.BinOp)
-			return !ok || !program.IsInt(test.Y, 0)
+			if !ok {
+				return true
+			}
+			r, _ := program.Cond{Value: test}.Relation()
+			return !program.IsInt(r.Y, 0)
 		})
 }
 

@@ -3,7 +3,6 @@ package loop
 import (
 	"go/token"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -13,44 +12,39 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
-// This file recognises the loops in which the last entry to write wins.
+// This file describes the loops in which the last entry to write wins.
 
-// UntiedWinner returns the store of the key in a search for the largest or smallest
-// entry, if the search has nothing but the score to choose by.
-func (l *Loop) UntiedWinner() *Effect {
-	for _, score := range l.Effects {
-		if score.Fold != effect.Extremum || !score.Repeats || score.Value == nil {
-			continue
-		}
-		// Counts and weights tie. Times seldom do, nor does what is made from the key.
-		if known.IsTime(score.Value.Type()) || l.Dependence(score.Value)&OnValue == 0 || l.IsDistinct(score.Value) {
-			continue
-		}
-		for _, winner := range l.Effects {
-			if winner == score || winner.Block != score.Block || winner.Op != effect.Assign || winner.PerEntry ||
-				!l.IsKey(winner.Value) || !winner.Survives(nil) {
-				continue
-			}
-			breaksTies := slices.ContainsFunc(l.Effects, func(e *Effect) bool {
-				return e.Slot == winner.Slot && (e != winner || slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
-					r, ok := c.Relation()
-					if !ok {
-						return l.Dependence(c.Value).Carried()&winner.Variable != 0 && l.Dependence(c.Value).OnEntry()
-					}
-					onlyEqual := r.Op == token.EQL && (score.isOld(r.X) || score.isOld(r.Y))
-					return l.Dependence(c.Value).OnEntry() && (onlyEqual || winner.isOld(r.X) || winner.isOld(r.Y))
-				}))
-			})
-			if !breaksTies {
-				return winner
-			}
-		}
+// Score returns the store of the best score so far, if e keeps something of the
+// entry beside it and has nothing but the score to choose by.
+func (e *Effect) Score() *Effect {
+	l := e.loop
+	if e.Op != effect.Assign || e.Fold != effect.Replace || e.PerEntry || !e.Uses().OnEntry() {
+		return nil
 	}
-	return nil
+	score := first(l.Effects, func(score *Effect) bool {
+		return score.Fold == effect.Extremum && score.Block == e.Block && score.Value != nil
+	})
+	if score == nil || l.IsDistinct(score.Value) {
+		return nil
+	}
+	breaksTie := func(c program.Cond) bool {
+		r, ok := c.Relation()
+		switch {
+		case !l.Dependence(c.Value).OnEntry():
+			return false
+		case !ok:
+			return l.Dependence(c.Value)&e.Variable != 0
+		}
+		return e.isOld(r.X) || e.isOld(r.Y) || r.Op == token.EQL && (score.isOld(r.X) || score.isOld(r.Y))
+	}
+	if len(e.peers()) > 1 || slices.ContainsFunc(e.Conditions, breaksTie) {
+		return nil
+	}
+	return score
 }
 
-// isSpelledOut reports whether what e stores is written into a text.
-func (e *Effect) isSpelledOut() bool {
+// IsSpelledOut reports whether what e stores is written into a text.
+func (e *Effect) IsSpelledOut() bool {
 	f := e.loop.Func
 	numbered := place.Place{Root: e.Target.Root, Path: e.Target.Path.General()}
 	for instr := range f.Instructions() {
@@ -75,55 +69,29 @@ func (e *Effect) isSpelledOut() bool {
 	return false
 }
 
-// Numbering returns a store that gives each entry the next value of a counter,
-// where the function shows the numbers. Those that stay in memory are handles,
-// and any will do.
-func (l *Loop) Numbering() *Effect {
-	for _, e := range l.Effects {
-		if !e.Repeats || !e.PerEntry || e.Fold != effect.Replace || e.Value == nil || !e.Survives(nil) {
-			continue
-		}
-		if d := l.Dependence(e.Value); program.IsInteger(e.Value.Type()) && !d.OnEntry() && l.Counter(d) != nil && e.isSpelledOut() {
-			return e
-		}
+// Numbers reports whether e gives each entry the next value of a counter.
+func (e *Effect) Numbers() bool {
+	if !e.PerEntry || e.Fold != effect.Replace || e.Value == nil || !program.IsInteger(e.Value.Type()) {
+		return false
 	}
-	return nil
+	d := e.loop.Dependence(e.Value)
+	return !d.OnEntry() && e.loop.Counter(d) != nil
 }
 
-// Inversion returns the effect out[v] = k, if every iteration has it.
-func (l *Loop) Inversion() *Effect {
-	for _, e := range l.Effects {
-		if e.Op == effect.Insert && e.Fold == effect.Replace && l.IsValue(e.Key) && l.IsKey(e.Value) && len(e.Conditions) == 0 {
-			return e
-		}
-	}
-	return nil
+// Inverts matches out[v] = k, if every iteration has it.
+func (e *Effect) Inverts() bool {
+	l := e.loop
+	return e.Op == effect.Insert && e.Fold == effect.Replace && l.IsValue(e.Key) && l.IsKey(e.Value) && len(e.Conditions) == 0
 }
 
-// ChainedReplacement returns a replacement of the bare key in a text that the
-// next iteration goes on with. Keys in delimiters, as in "{"+k+"}", seldom
-// overlap, nor do regexps.
-func (l *Loop) ChainedReplacement() *Effect {
-	for _, e := range l.Effects {
-		if e.Fold == effect.Rewrite && e.Repeats && !e.PerEntry && !l.Single && l.IsKey(e.Value) && program.IsText(e.Value.Type()) &&
-			e.Survives(nil) {
-			return e
-		}
-	}
-	return nil
+// ReplacesKey matches text = strings.ReplaceAll(text, k, v).
+func (e *Effect) ReplacesKey() bool {
+	return e.Fold == effect.Rewrite && e.loop.IsKey(e.Value) && program.IsText(e.Value.Type())
 }
 
-// ListsDelimitedKeys reports whether the loop lists its keys with a constant
-// after them, as in "{"+k+"}", which keeps one from being the start of another.
-func (l *Loop) ListsDelimitedKeys() bool {
+// ListsBareKeys reports whether the loop puts its keys on a list as they are.
+func (l *Loop) ListsBareKeys() bool {
 	return slices.ContainsFunc(l.Listings(), func(listing Listing) bool {
-		return listing.Effect.Value != nil && slices.ContainsFunc(l.Func.Spread(listing.Effect.Value), func(element ssa.Value) bool {
-			if call := l.Func.CallOf(element); call != nil && call.Name == "fmt.Sprintf" {
-				format, _ := program.String(call.Args[0])
-				return l.IsDistinct(element) && strings.LastIndex(format, "%") < len(format)-len("%s")
-			}
-			sum, ok := element.(*ssa.BinOp)
-			return ok && l.IsDistinct(sum.X) && program.Constant(sum.Y) != nil
-		})
+		return listing.Effect.Value != nil && slices.ContainsFunc(l.Func.Spread(listing.Effect.Value), l.IsKey)
 	})
 }

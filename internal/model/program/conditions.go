@@ -1,7 +1,9 @@
 package program
 
 import (
+	"go/constant"
 	"go/token"
+	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -63,7 +65,8 @@ type Relation struct {
 	Y  ssa.Value
 }
 
-// Relation returns c as a comparison that holds, with any constant on the right.
+// Relation returns c as a comparison that holds, with any constant on the right,
+// and in one spelling for all that mean the same.
 func (c Cond) Relation() (Relation, bool) {
 	op, ok := c.Value.(*ssa.BinOp)
 	if !ok || negated[op.Op] == token.ILLEGAL {
@@ -76,7 +79,41 @@ func (c Cond) Relation() (Relation, bool) {
 	if _, isConst := r.X.(*ssa.Const); isConst {
 		r = r.Mirror()
 	}
-	return r, true
+	return r.canonical(), true
+}
+
+// canonical gives one spelling to the tests of an integer that mean the same:
+// n <= 2 becomes n < 3, and len(x) < 1 becomes len(x) == 0.
+func (r Relation) canonical() Relation {
+	bound, ok := Int(r.Y)
+	if !ok || !IsInteger(r.X.Type()) || bound == math.MaxInt64 || bound == math.MinInt64 {
+		return r
+	}
+	switch r.Op {
+	case token.LEQ:
+		r.Op, bound = token.LSS, bound+1
+	case token.GEQ:
+		r.Op, bound = token.GTR, bound-1
+	}
+	switch {
+	case isLen(r.X) && r.Op == token.LSS && bound == 1:
+		r.Op, bound = token.EQL, 0
+	case isLen(r.X) && r.Op == token.GTR && bound == 0:
+		r.Op = token.NEQ
+	}
+	if !IsInt(r.Y, bound) {
+		r.Y = ssa.NewConst(constant.MakeInt64(bound), r.Y.Type())
+	}
+	return r
+}
+
+func isLen(v ssa.Value) bool {
+	call, ok := v.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	builtin, ok := call.Call.Value.(*ssa.Builtin)
+	return ok && builtin.Name() == "len"
 }
 
 // Mirror returns r with its operands exchanged.
@@ -174,7 +211,7 @@ func (f *Func) LimitsToOne(c Cond, at place.Place) bool {
 // limitedToOne returns x if c implies len(x) <= 1, or nil.
 func (f *Func) limitedToOne(c Cond) ssa.Value {
 	r, _ := c.Relation()
-	if bound, ok := Int(r.Y); ok && ((r.Op == token.EQL || r.Op == token.LEQ) && bound <= 1 || r.Op == token.LSS && bound <= 2) {
+	if bound, ok := Int(r.Y); ok && (r.Op == token.EQL && bound <= 1 || r.Op == token.LSS && bound <= 2) {
 		return f.LenOperand(r.X)
 	}
 	return nil

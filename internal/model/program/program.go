@@ -37,6 +37,8 @@ type Program struct {
 	Info  *types.Info
 	Files []*ast.File
 	Decls []*Decl // in source order
+	// Module is the path of the package's module.
+	Module string
 
 	imports   Imports
 	byPos     []*Decl
@@ -76,6 +78,12 @@ func New(pass *analysis.Pass, imports Imports) *Program {
 		funcNames: map[*types.Func]string{},
 		globals:   map[string]*ssa.Global{},
 		names:     map[*ssa.Global]string{},
+	}
+	if pass.Module != nil {
+		p.Module = pass.Module.Path
+	}
+	if p.Module == "cmd" || p.Module == "" && known.IsStandard(p.Pkg) {
+		p.Module = "std" // go vet names neither
 	}
 	for _, file := range pass.Files {
 		inFile := Decl{File: file, InTest: p.InTest(file.Pos()), Generated: IsGenerated(file), prog: p}

@@ -63,9 +63,33 @@ func owner(fn *types.Func) *types.TypeName {
 
 // imported answers questions about other packages from their facts.
 type imported struct {
-	pass      *analysis.Pass
+	pkg       *types.Package
+	packages  map[*types.Package]string // the lines of each fact
+	types     map[types.Object]string
 	functions map[*types.Func]*function
 	err       error // the first fact that could not be decoded
+}
+
+// importFacts takes the text of all facts, since a driver need not answer for a
+// pass once its Run has returned.
+func importFacts(pass *analysis.Pass) *imported {
+	im := &imported{
+		pkg:       pass.Pkg,
+		packages:  map[*types.Package]string{},
+		types:     map[types.Object]string{},
+		functions: map[*types.Func]*function{},
+	}
+	for _, f := range pass.AllPackageFacts() {
+		if own, ok := f.Fact.(*fact); ok {
+			im.packages[f.Package] = own.Lines
+		}
+	}
+	for _, f := range pass.AllObjectFacts() {
+		if own, ok := f.Fact.(*fact); ok {
+			im.types[f.Object] = own.Lines
+		}
+	}
+	return im
 }
 
 func (im *imported) lookup(fn *types.Func) *function {
@@ -75,16 +99,16 @@ func (im *imported) lookup(fn *types.Func) *function {
 	}
 	summary = new(function)
 	im.functions[fn] = summary
-	if fn.Pkg() == nil || fn.Pkg() == im.pass.Pkg {
+	if fn.Pkg() == nil || fn.Pkg() == im.pkg {
 		return summary
 	}
-	var f fact
+	var lines string
 	if t := owner(fn); t != nil {
-		im.pass.ImportObjectFact(t, &f)
+		lines = im.types[t]
 	} else if fn.Signature().Recv() == nil {
-		im.pass.ImportPackageFact(fn.Pkg(), &f)
+		lines = im.packages[fn.Pkg()]
 	}
-	if _, rest, ok := strings.Cut(f.Lines, "\n"+fn.Name()+" "); ok {
+	if _, rest, ok := strings.Cut(lines, "\n"+fn.Name()+" "); ok {
 		line, _, _ := strings.Cut(rest, "\n")
 		if err := json.Unmarshal([]byte(line), summary); err != nil && im.err == nil {
 			im.err = fmt.Errorf("decoding the summary of %s: %w", fn.FullName(), err)

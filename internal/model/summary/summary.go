@@ -18,10 +18,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
@@ -46,7 +46,9 @@ type Package struct {
 	Footprints *footprint.Analysis
 	Loops      []*loop.Loop
 	Traces     []*flow.Trace
-	Notices    []finding.Notice
+	Hazards    []*hazard.Hazard
+	Cleared    []hazard.Cleared
+	Skipped    []*program.Decl // those that may have a map loop, and are over the size budget
 
 	mu       sync.Mutex
 	complete bool
@@ -57,7 +59,7 @@ type Package struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	imports := &imported{pass: pass, functions: map[*types.Func]*function{}}
+	imports := importFacts(pass)
 	prog := program.New(pass, imports)
 	p := &Package{Program: prog, Literals: literal.NewReader(prog), imports: imports}
 	p.Effects = effect.NewAnalysis(prog, imports)
@@ -142,20 +144,17 @@ func (p *Package) Use(use func()) error {
 				continue
 			}
 			p.Loops = append(p.Loops, p.loops.Loops(d)...)
-			if o := d.Outline(); o.OverBudget() && p.loops.MayLoop(d) {
-				message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, and the limits are %d and %d",
-					d.Name(), o.Nodes, o.MapRanges, program.MaxNodes, program.MaxLoops)
-				p.Notices = append(p.Notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
+			if d.Outline().OverBudget() && p.loops.MayLoop(d) {
+				p.Skipped = append(p.Skipped, d)
 			}
 		}
 		p.Traces = p.flows.Traces()
+		model := hazard.Model{Program: p.Program, Literals: p.Literals, Effects: p.Effects, Loops: p.loops}
+		p.Hazards, p.Cleared = hazard.Find(model, p.Loops, p.Traces)
 	}
 	use()
 	return p.imports.err
 }
-
-// Inverted returns the parameter whose keys and values fn, of any package, exchanges.
-func (p *Package) Inverted(fn *types.Func) place.Ref { return p.loops.Summary(fn).Inverts }
 
 // SourcePos returns the position of s, also if it is in another package.
 func (p *Package) SourcePos(s *flow.Source) token.Pos {

@@ -18,7 +18,8 @@ type Asserted struct {
 	Trace *flow.Trace
 	Sink  flow.Sink
 
-	whole scope
+	whole  scope
+	output string // that an example expects
 }
 
 // NewAsserted returns the assertion that is the sink s of t.
@@ -52,6 +53,39 @@ func (a *Asserted) Entries() Count { return a.whole.entries() }
 // ExpectsError reports whether the test insists that the call fails.
 func (a *Asserted) ExpectsError() bool {
 	return a.Trace.From != nil && assertion.ExpectsError(a.Trace.Func, a.Trace.From)
+}
+
+// IsOrderFree reports whether the assertion holds in every order or in none.
+func (a *Asserted) IsOrderFree() bool {
+	claim := a.Sink.Assertion.Claim
+	switch a.Sink.Mark.State {
+	case flow.Partial:
+		return !a.pinsState()
+	case flow.List:
+		values := a.expected(a.Sink.Path)
+		return claim != known.Equals || len(values) > 0 && !slices.ContainsFunc(values, func(v literal.Value) bool {
+			_, isLiteral := v.Expr.(*ast.CompositeLit)
+			return a.listsTwo(v.Expr) || !isLiteral && !a.isZero(v.Expr)
+		})
+	case flow.Pick:
+		return claim != known.Equals && claim != known.ErrorIs && claim != known.ErrorMention
+	}
+	return claim != known.Equals && claim != known.ErrorIs
+}
+
+// pinsState reports whether the assertion holds for only some of the states
+// that its loop can leave.
+func (a *Asserted) pinsState() bool {
+	cause := a.Trace.Source.Cause
+	switch a.Pins() {
+	case Contents, Absence:
+		return true
+	case Size:
+		return cause != flow.Evicts // how many go is certain, if not which
+	case Presence:
+		return cause != flow.Sweeps // an entry that blocks a sweep stays in any order
+	}
+	return false // in particular, whether anything at all is left does not depend on order
 }
 
 // A Pin is what an assertion fixes about a collection.

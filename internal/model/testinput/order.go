@@ -3,18 +3,15 @@ package testinput
 import (
 	"go/ast"
 	"go/constant"
-	"go/doc"
 	"go/token"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // ExpectsOneOrder reports whether the assertion expects, in one order, a list
@@ -219,29 +216,4 @@ func (a *Asserted) namesOneEntry() bool {
 			return holders == 1 && len(lit.Elts) >= 2
 		})
 	})
-}
-
-// OrderedOutput returns the "Output:" comment of the example that t runs
-// through, if it shows several entries of the source's map.
-func OrderedOutput(literals *literal.Reader, effects *effect.Analysis, t *flow.Trace, mark flow.Mark) *ast.CommentGroup {
-	d := t.Func.Decl
-	if d.Object == nil || !d.InTest {
-		return nil
-	}
-	i := slices.IndexFunc(doc.Examples(d.File), func(e *doc.Example) bool { return "Example"+e.Name == d.Object.Name() })
-	if i < 0 {
-		return nil
-	}
-	example := doc.Examples(d.File)[i]
-	s := scope{literals: literals, effects: effects, test: t.Func, trace: t}
-	everyEntryHasLine := mark.Lines && !t.Source.Filters && strings.Count(example.Output, "\n") >= 2 && s.entries() == Several
-	if example.Unordered || !everyEntryHasLine && !s.showsTwoEntries(example.Output) {
-		return nil
-	}
-	for _, group := range slices.Backward(d.File.Comments) {
-		if program.Encloses(d.Syntax, group.Pos()) {
-			return group
-		}
-	}
-	return nil
 }

@@ -1,8 +1,5 @@
-// Package testinput weighs the evidence that a test offers about itself: how many
-// entries it puts in a map, and what exactly it expects.
-//
-// Most tests that assert on map-ordered data pass every time, because their
-// map has one entry. So an assertion alone is no finding.
+// Package testinput reads what a test shows about itself: how many entries it
+// puts in a map, and what exactly it expects.
 package testinput
 
 import (

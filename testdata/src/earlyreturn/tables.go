@@ -10,6 +10,7 @@ import (
 var routes = map[string]int{"/api": 1, "/static": 2, "/api/v2": 3}
 
 func route(url string) int {
+	// reason: entries-clash
 	for prefix, backend := range routes { // want `the first prefix in routes that matches wins, but "/api/v2" and "/api" can both match`
 		if strings.HasPrefix(url, prefix) {
 			return backend
@@ -70,6 +71,7 @@ func packer(file string) string {
 
 // Any match gives the same answer.
 func isRouted(url string) bool {
+	// reason: same-outcome
 	for prefix := range routes {
 		if strings.HasPrefix(url, prefix) {
 			return true

@@ -6,6 +6,7 @@ import (
 )
 
 func twoConstants(groups, banned, trusted map[string]bool) bool {
+	// reason: yes-or-no
 	for g := range groups { // want `loop over groups can give opposite answers`
 		if banned[g] {
 			return false
@@ -32,8 +33,9 @@ func verdictOfFirstMatch(rules map[string]rule, path string) bool {
 	return false
 }
 
+// An error is no answer to a yes-or-no question.
 func looksAtOneEntry(options map[string]string) (string, error) {
-	for k, v := range options { // want `loop over options can give opposite answers`
+	for k, v := range options {
 		if k == "size" {
 			return v, nil
 		}
@@ -44,6 +46,7 @@ func looksAtOneEntry(options map[string]string) (string, error) {
 
 // Only one rule has the ID.
 func lookup(rules map[string]rule, id int) bool {
+	// reason: lookup
 	for _, r := range rules {
 		if r.id == id {
 			return r.allow
@@ -82,6 +85,7 @@ func soleEntry(rules map[string]rule) bool {
 	if len(rules) != 1 {
 		return false
 	}
+	// reason: single-entry
 	for _, r := range rules {
 		if r.id > 0 {
 			return r.allow
@@ -92,6 +96,7 @@ func soleEntry(rules map[string]rule) bool {
 
 // It gives up when the job has failed, whichever source it was trying.
 func copyFromAny(sources map[string]func() bool, failure func() error) bool {
+	// reason: failure-is-no-answer
 	for _, copyFrom := range sources {
 		if copyFrom() {
 			return true
@@ -122,16 +127,6 @@ func anyJob(queues map[string][]int) (queue string, job int, ok bool) {
 		return name, jobs[0], true
 	}
 	return "", 0, false
-}
-
-// Only one annotation goes by that name, whatever its prefix.
-func isPaused(annotations map[string]string) bool {
-	for name, value := range annotations {
-		if strings.HasSuffix(name, "/paused") {
-			return value != "no"
-		}
-	}
-	return false
 }
 
 // The boolean says whether the first result is of use.

@@ -8,6 +8,7 @@ type listener struct {
 }
 
 func announce(listeners map[int]*listener, message string) {
+	// reason: skips-by-state
 	for id, l := range listeners { // want `loop over listeners stops at an entry that it skips`
 		if l.muted {
 			log.Printf("%d is muted", id)
@@ -53,6 +54,7 @@ func stopsOnError(savers map[string]func() error, done map[string]bool) {
 }
 
 func align(have, want map[string]string) bool {
+	// reason: mends-one
 	for k, v := range want { // want `loop over want mends the first difference and stops`
 		if have[k] != v {
 			have[k] = v
@@ -63,6 +65,7 @@ func align(have, want map[string]string) bool {
 }
 
 func differs(have, want map[string]string) bool {
+	// reason: same-outcome
 	for k, v := range want {
 		if have[k] != v {
 			return true

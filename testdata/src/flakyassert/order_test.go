@@ -234,10 +234,3 @@ func Example_unordered() {
 func TestSurplus(t *testing.T) {
 	assert.Equal(t, []int{2, 3}, store.Surplus(map[string][]int{"a": {1, 2, 3}, "b": {1}}, 1))
 }
-
-// Both fields lead to the list that is sorted.
-func TestSortedByAnotherWay(t *testing.T) {
-	got := store.Catalogued(map[string]bool{"a": true, "b": true})
-	slices.Sort(got.First.Tags)
-	assert.Equal(t, &store.Group{Tags: []string{"a", "b"}}, got.Last)
-}

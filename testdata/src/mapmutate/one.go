@@ -12,6 +12,7 @@ type lease struct {
 }
 
 func expireOne(leases map[string]lease, now time.Time) {
+	// reason: stops-for-state
 	for k, l := range leases { // want `loop deletes one entry of leases and stops although several can qualify`
 		if l.expires.Before(now) {
 			delete(leases, k)
@@ -32,6 +33,7 @@ func (t *tracker) helperDeletesOne() {
 
 // An equality or a lookup singles the entry out.
 func removeOwned(leases map[string]lease, owner string) {
+	// reason: lookup
 	for k, l := range leases {
 		if l.owner == owner || l.members[owner] {
 			delete(leases, k)
@@ -60,6 +62,7 @@ func popAny(leases map[string]lease) {
 
 func makeRoom(leases map[string]lease, size int) {
 	if len(leases) >= size {
+		// reason: makes-room
 		for k, l := range leases {
 			if len(l.members) < 2 {
 				delete(leases, k)

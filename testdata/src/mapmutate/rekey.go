@@ -10,14 +10,16 @@ import (
 )
 
 func prefix(labels map[string]string) {
+	// reason: key-grows
 	for k, v := range labels { // want `loop stores new keys in labels while ranging over it`
 		delete(labels, k)
 		labels["app/"+k] = v
 	}
 }
 
+// Nothing shows what a second visit would do to the key.
 func relative(files map[string]int, base string) error {
-	for path, size := range files { // want `loop stores new keys in files`
+	for path, size := range files {
 		rel, err := filepath.Rel(base, path)
 		if err != nil {
 			return err
@@ -36,8 +38,19 @@ func double(s set.Of[int]) {
 
 // The new key cannot pass the guard.
 func guarded(labels map[string]string) {
+	// reason: key-filtered
 	for k, v := range labels {
 		if !strings.HasPrefix(k, "app/") {
+			labels["app/"+k] = v
+		}
+	}
+}
+
+// The test is meant to keep the new keys out, though that cannot be proved.
+func guardedByCaller(labels map[string]string, isNew func(string) bool) {
+	// reason: guarded-store
+	for k, v := range labels {
+		if !isNew(k) {
 			labels["app/"+k] = v
 		}
 	}
@@ -58,6 +71,7 @@ func fromSnapshot(labels map[string]string) {
 }
 
 func writeBack(counts map[string]int) {
+	// reason: own-place
 	for k, n := range counts {
 		counts[k] = n / 2
 	}
@@ -92,8 +106,19 @@ func expandKeys(m map[string]int, expand func(string) string) {
 
 // Here that costs the entry.
 func maskKeys(m map[string]int, mask func(string) string) {
+	// reason: stored-then-deleted
 	for k, v := range m { // want `loop stores new keys in m`
 		m[mask(k)] = v
 		delete(m, k)
+	}
+}
+
+func normalize(name string) string { return strings.ToLower(name) }
+
+// What the helper is called makes no difference.
+func foldNames(fields map[string]string) {
+	for name, value := range fields { // want `loop stores new keys in fields`
+		fields[normalize(name)] = value
+		delete(fields, name)
 	}
 }

@@ -23,6 +23,7 @@ type tracker struct {
 }
 
 func (t *tracker) keepsErrorExit() (bool, error) {
+	// reason: delete-or-stop
 	for key := range t.pending { // want `loop deletes from t.pending but can return early`
 		done, err := t.poll(key)
 		if err != nil {
@@ -261,6 +262,7 @@ func innerExits(m map[string]int) {
 
 func clearedAfterwards(m map[string]bool) bool {
 	all := true
+	// reason: never-read
 	for k, v := range m {
 		if !v {
 			all = false
@@ -286,9 +288,9 @@ func localMap(names []string) bool {
 	return true
 }
 
-// A search may drop the stale entries that it comes across.
-func search(m map[string]*int) *int {
-	for k, v := range m {
+// The exit gives the entry that blocks the sweep.
+func blocker(m map[string]*int) *int {
+	for k, v := range m { // want `\[partial-sweep\]`
 		if v != nil {
 			return v
 		}
@@ -337,6 +339,7 @@ func dropInherited(settings, inherited map[string]string) error {
 
 // One known entry ends the loop. Such a job is meant to be running alone.
 func cancelOthers(jobs map[string]func()) bool {
+	// reason: lookup
 	for name, cancel := range jobs {
 		if name == "shutdown" {
 			return false
@@ -379,21 +382,11 @@ func tidyQuery(query map[string]string, allowed map[string]bool) *response {
 	return nil
 }
 
-// The whole job is called off, and what is left of it no longer matters.
-func (t *tracker) runAll(ready func(id) bool, cancel context.CancelFunc) {
-	for key := range t.pending {
-		if !ready(key) {
-			cancel()
-			return
-		}
-		delete(t.pending, key)
-	}
-}
-
 type upload struct{ parts map[string][]byte }
 
 // An upload that fails validation is thrown away.
 func dropEmptyParts(u *upload, required map[string]bool) error {
+	// reason: argument-rejected
 	for name, part := range u.parts {
 		if len(part) == 0 {
 			if required[name] {
@@ -429,6 +422,31 @@ func (p *pool) dropHost(host string) {
 		}
 		if parts[0] == host {
 			delete(p.idle, address)
+		}
+	}
+}
+
+// A busy entry ends the sweep, although another test says what goes.
+func (p *pool) trim(now int) {
+	// reason: stops-for-state
+	for address, until := range p.idle { // want `loop deletes from p.idle`
+		if until < 0 {
+			return
+		}
+		if until < now {
+			delete(p.idle, address)
+		}
+	}
+}
+
+// Only the last entry can find the map empty.
+func drain(m map[string]int, idle func()) {
+	// reason: last-entry
+	for k := range m {
+		delete(m, k)
+		if len(m) < 1 {
+			idle()
+			break
 		}
 	}
 }

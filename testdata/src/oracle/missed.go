@@ -22,13 +22,13 @@ func storesInPlace(m map[string]int) {
 
 // Keys that differ can start alike.
 func byInitial(m, out map[string]int) {
-	for k, v := range m { // want `stores to one place for several entries`
+	for k, v := range m { // want `\[colliding-keys\]`
 		out[k[:1]] = v
 	}
 }
 
 func byLowByte(m map[int]int, out map[byte]int) {
-	for k, v := range m { // want `stores to one place for several entries`
+	for k, v := range m { // want `\[colliding-keys\]`
 		out[byte(k)] = v
 	}
 }

@@ -17,14 +17,16 @@ func (l *podList) Len() int { return len(l.Items) }
 
 func pods(ctx context.Context, c client.Reader) []string {
 	var list podList
-	if c.List(ctx, &list) != nil {
+	if c.List(ctx, &list) != nil { // want `\[comparison\]`
 		return nil
 	}
 	return list.Items
 }
 
-func statusChanged(ctx context.Context, c client.Reader, status []string) bool {
-	return !slices.Equal(pods(ctx, c), status) // want `takes from the cache behind c.List in map order is compared in order`
+func updateStatus(ctx context.Context, c client.Reader, status *podList) {
+	if now := pods(ctx, c); !slices.Equal(now, status.Items) {
+		status.Items = now
+	}
 }
 
 func sortedStatusChanged(ctx context.Context, c client.Reader, status []string) bool {
@@ -37,13 +39,15 @@ type wrappedClient interface {
 
 func podChecksum(c wrappedClient) [32]byte {
 	var list podList
-	_ = c.List(&list)
-	return sha256.Sum256([]byte(strings.Join(list.Items, ","))) // want `is hashed`
+	_ = c.List(&list) // want `\[hash\]`
+	return sha256.Sum256([]byte(strings.Join(list.Items, ",")))
 }
 
 // A tool that pages is likely to be asking the API server, which sorts.
 func podPage(ctx context.Context, c client.Reader, offset, end int) []string {
-	return pods(ctx, c)[offset:end]
+	var list podList
+	_ = c.List(ctx, &list)
+	return list.Items[offset:end]
 }
 
 type NodeLister interface {
@@ -51,8 +55,8 @@ type NodeLister interface {
 }
 
 func nodePage(lister NodeLister, offset, end int) []string {
-	nodes, _ := lister.List(nil)
-	return nodes[offset:end] // want `is cut by position`
+	nodes, _ := lister.List(nil) // want `\[position\]`
+	return nodes[offset:end]
 }
 
 func patch(before, after []string) []string {

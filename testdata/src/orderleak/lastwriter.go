@@ -42,6 +42,7 @@ func (d dialect) translate(text string) string {
 }
 
 func escape(text string) string {
+	// reason: entries-clash
 	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} { // want `each replacement from a map`
 		text = strings.ReplaceAll(text, from, to)
 	}
@@ -64,6 +65,7 @@ func placeholders(text string, values map[string]string) string {
 
 func number(symbols map[string]bool) string {
 	codes, next := map[string]int{}, 0
+	// reason: numbers-shown
 	for symbol := range symbols { // want `loop numbers the entries of symbols in map order`
 		codes[symbol] = next
 		next++

@@ -7,12 +7,12 @@ import (
 
 // There is no fix: a sort would part each key from its value.
 func flatPairs(labels flat.Labels) [32]byte {
-	pairs := labels.ToSlice()
-	return lib.Checksum(pairs) // want `is hashed`
+	pairs := labels.ToSlice() // want `\[hash\]`
+	return lib.Checksum(pairs)
 }
 
 // There is no fix: a sort would move the heading.
 func flatWithHeading(labels flat.Labels) [32]byte {
-	lines := labels.List()
-	return lib.Checksum(lines) // want `is hashed`
+	lines := labels.List() // want `\[hash\]`
+	return lib.Checksum(lines)
 }

@@ -21,14 +21,16 @@ import (
 
 func hashInLoop(m map[string]string) []byte {
 	h := sha256.New()
-	for k, v := range m {
-		fmt.Fprintf(h, "%s=%s\n", k, v) // want `data in the map order of m is hashed`
+	// reason: hashed
+	for k, v := range m { // want `\[hash\]`
+		fmt.Fprintf(h, "%s=%s\n", k, v)
 	}
 	return h.Sum(nil)
 }
 
+// Nothing shows that the other list is an earlier edition of this one.
 func compared(m map[string]int, stored []string) bool {
-	return reflect.DeepEqual(slices.Collect(maps.Keys(m)), stored) // want `is compared in order`
+	return reflect.DeepEqual(slices.Collect(maps.Keys(m)), stored)
 }
 
 var defaultPolicy, lastPolicy = []byte("allow"), []byte(nil)
@@ -39,41 +41,18 @@ func isDefault(m map[string]int) bool {
 }
 
 func policyChanged(m map[string]int) bool {
-	policy := []byte(strings.Join(slices.Collect(maps.Keys(m)), ","))
-	changed := !bytes.Equal(policy, lastPolicy) // want `is compared in order`
+	// reason: kept-in-step
+	policy := []byte(strings.Join(slices.Collect(maps.Keys(m)), ",")) // want `\[comparison\]`
+	changed := !bytes.Equal(policy, lastPolicy)
 	lastPolicy = policy
 	return changed
 }
 
 type config struct {
-	hosts   []string
-	port    int
-	message string
-}
-
-// Whether there are any hosts does not depend on their order.
-func isBlank(m map[string]int) bool {
-	c := &config{hosts: slices.Collect(maps.Keys(m))}
-	return reflect.DeepEqual(c, &config{port: 80}) || reflect.DeepEqual(*c, config{})
-}
-
-func sameHosts(m map[string]int, hosts []string) bool {
-	return reflect.DeepEqual(&config{hosts: slices.Collect(maps.Keys(m))}, &config{hosts: hosts}) // want `is compared in order`
-}
-
-// At worst the message is logged again.
-func (c *config) complain(failed map[string]int) {
-	if text := strings.Join(slices.Collect(maps.Keys(failed)), ","); text != c.message {
-		log.Print(text)
-		c.message = text
-	}
+	hosts []string
 }
 
 type request struct{ path, labels string }
-
-func structKey(m map[string]int, hits map[request]int) {
-	hits[request{"/", strings.Join(slices.Collect(maps.Keys(m)), ",")}]++ // want `becomes a map key`
-}
 
 // The map only holds the requests, and nobody builds one again to find it.
 func annotate(m map[string]int, requests []request, pending map[request]bool) {
@@ -85,20 +64,22 @@ func annotate(m map[string]int, requests []request, pending map[request]bool) {
 
 func cacheKey(labels map[string]string, cache map[string]int) int {
 	id := ""
-	for k, v := range labels {
+	// reason: key-outlives-call
+	for k, v := range labels { // want `\[key\]`
 		id += k + "=" + v + ","
 	}
-	return cache[id] // want `becomes a map key`
+	return cache[id]
 }
 
 func page(m map[string]int, offset, size int) []string {
 	names := make([]string, len(m))
 	i := 0
-	for name := range m {
+	// reason: page
+	for name := range m { // want `\[position\]`
 		names[i] = name
 		i++
 	}
-	return names[offset : offset+size] // want `is cut by position`
+	return names[offset : offset+size]
 }
 
 func numberedPage(m map[string]int, query struct{ Page, Size int }) []string {
@@ -137,10 +118,10 @@ func callersReplacer(m map[string]string) *strings.Replacer {
 
 func replacer() *strings.Replacer {
 	var pairs []string
-	for from, to := range map[string]string{"$id": "1", "$ids": "1,2"} {
+	for from, to := range map[string]string{"$id": "1", "$ids": "1,2"} { // want `\[replacer\]`
 		pairs = append(pairs, from, to)
 	}
-	return strings.NewReplacer(pairs...) // want `sets the priorities of a Replacer.*only hide the choice`
+	return strings.NewReplacer(pairs...)
 }
 
 // No placeholder is the start of another.
@@ -169,16 +150,18 @@ func byLength(mounts map[string]int, path string) [32]byte {
 
 func generate(m map[string]int) ([]byte, error) {
 	var src bytes.Buffer
-	for name, n := range m {
+	// reason: source-file
+	for name, n := range m { // want `\[generated\]`
 		fmt.Fprintf(&src, "const %s = %d\n", name, n)
 	}
-	return format.Source(src.Bytes()) // want `goes into generated source`
+	return format.Source(src.Bytes())
 }
 
 // Formatting sorts the imports.
 func generateImports(paths map[string]bool) ([]byte, error) {
 	var src bytes.Buffer
 	fmt.Fprintln(&src, "package p\n\nimport (")
+	// reason: formatter-sorts-imports
 	for path := range paths {
 		fmt.Fprintf(&src, "\t%q\n", path)
 	}
@@ -187,8 +170,8 @@ func generateImports(paths map[string]bool) ([]byte, error) {
 }
 
 func writeSchema(m map[string]int, dir, topic string) error {
-	names := strings.Join(slices.Collect(maps.Keys(m)), "\n")
-	return os.WriteFile(filepath.Join(dir, topic+".proto"), []byte(names), 0o600) // want `goes into generated source`
+	names := strings.Join(slices.Collect(maps.Keys(m)), "\n") // want `\[generated\]`
+	return os.WriteFile(filepath.Join(dir, topic+".proto"), []byte(names), 0o600)
 }
 
 func writeHeader(m map[string]int, version int) error {
@@ -196,8 +179,8 @@ func writeHeader(m map[string]int, version int) error {
 	if err != nil {
 		return err
 	}
-	for name, n := range m {
-		fmt.Fprintf(out, "#define %s %d\n", name, n) // want `goes into generated source`
+	for name, n := range m { // want `\[generated\]`
+		fmt.Fprintf(out, "#define %s %d\n", name, n)
 	}
 	return out.Close()
 }
@@ -234,25 +217,25 @@ func without(m map[string]int, i int) []string {
 	return append(names[:i], names[i+1:]...)
 }
 
+// What is marshalled is nearly always read back as a set, so these are left to -strict.
 type set[T comparable] map[T]bool
 
 func (s set[T]) MarshalJSON() ([]byte, error) {
-	return json.Marshal(slices.Collect(maps.Keys(s))) // want `is marshalled`
+	return json.Marshal(slices.Collect(maps.Keys(s)))
 }
 
 type tags map[string]bool
 
 func (t tags) MarshalYAML() (any, error) {
-	return slices.Collect(maps.Keys(t)), nil // want `is marshalled`
+	return slices.Collect(maps.Keys(t)), nil
 }
 
-// Its reader makes a set of it again.
 func (t tags) MarshalJSON() ([]byte, error) { return json.Marshal(slices.Collect(maps.Keys(t))) }
 
 func reflected(v reflect.Value) uint32 {
 	h := fnv.New32()
-	for it := v.MapRange(); it.Next(); {
-		h.Write([]byte(it.Key().String())) // want `is hashed`
+	for it := v.MapRange(); it.Next(); { // want `\[hash\]`
+		h.Write([]byte(it.Key().String()))
 	}
 	return h.Sum32()
 }
@@ -290,6 +273,7 @@ func sums(m map[string][]string) map[uint64]bool {
 }
 
 func sole(m map[string]int, cache map[string]int) int {
+	// reason: single-entry
 	names := slices.Collect(maps.Keys(m))
 	if len(names) != 1 {
 		return 0
@@ -307,9 +291,10 @@ func batches(m map[string]int, use func([]string)) {
 type table struct{ columns []string }
 
 func (t *table) row(m map[string]int) map[string]int {
-	cells, row := slices.Collect(maps.Values(m)), map[string]int{}
+	// reason: paired-with-kept
+	cells, row := slices.Collect(maps.Values(m)), map[string]int{} // want `\[position\]`
 	for i, column := range t.columns {
-		row[column] = cells[i] // want `is paired by position with a list in another order`
+		row[column] = cells[i]
 	}
 	return row
 }
@@ -342,33 +327,18 @@ func fetchBatch(m map[string]int, c server) map[string]int {
 	return c.request(map[string]any{"batch": names}).byName(names)
 }
 
-func (c *config) addHost(host string) {
-	if !slices.Contains(c.hosts, host) {
-		c.hosts = append(c.hosts, host)
-	}
-}
-
 func (c *config) addNamed(host string) {
 	if host != "" {
 		c.hosts = append(c.hosts, host)
 	}
 }
 
-func namedHostsChanged(m map[string]int, old []string) bool {
+func namedHostsSum(m map[string]int) [32]byte {
 	next := new(config)
-	for host := range m {
+	for host := range m { // want `\[hash\]`
 		next.addNamed(host)
 	}
-	return !slices.Equal(next.hosts, old) // want `is compared in order`
-}
-
-// The hosts that were there keep their places, and a new one is a change anyway.
-func hostsChanged(m map[string]int, old config) bool {
-	next := &config{hosts: slices.Clone(old.hosts)}
-	for host := range m {
-		next.addHost(host)
-	}
-	return !slices.Equal(next.hosts, old.hosts)
+	return sha256.Sum256(fmt.Append(nil, next.hosts))
 }
 
 // The list is within another case of the switch.
@@ -387,21 +357,13 @@ func pointerKey(m map[string]int, seen map[*node]bool) {
 
 // The receiver checks the sum against the bytes that come with it.
 func frame(m map[string]int) []byte {
+	// reason: travels-along
 	body := []byte(strings.Join(slices.Collect(maps.Keys(m)), ","))
 	return binary.BigEndian.AppendUint32(body, crc32.ChecksumIEEE(body))
 }
 
 func fingerprint(m map[string]int) uint32 {
 	return crc32.ChecksumIEEE([]byte(strings.Join(slices.Collect(maps.Keys(m)), ","))) // want `is hashed`
-}
-
-// A list of one has one order.
-func isOnly(m map[string]int, name string) bool {
-	return slices.Equal(slices.Collect(maps.Keys(m)), []string{name})
-}
-
-func isPair(m map[string]int, first, second string) bool {
-	return slices.Equal(slices.Collect(maps.Keys(m)), []string{first, second}) // want `is compared in order`
 }
 
 // The comparison is what puts the keys in order.
@@ -430,6 +392,7 @@ func (t tally) String() string { return fmt.Sprint(len(t.names), " names") }
 
 // The String method does not show the list.
 func tallyKey(m map[string]int, cache map[string]int) int {
+	// reason: unseen-step
 	return cache[fmt.Sprint(tally{slices.Collect(maps.Keys(m))})]
 }
 
@@ -479,4 +442,31 @@ type parsedConfig struct {
 func configSum(source string, rules map[string]bool) [32]byte {
 	data, _ := json.Marshal(parsedConfig{source, slices.Collect(maps.Keys(rules))})
 	return sha256.Sum256(data)
+}
+
+// What the parameter is called makes no difference.
+func pageFrom(m map[string]int, a, b int) []string {
+	// reason: page
+	return slices.Collect(maps.Keys(m))[a : a+b] // want `\[position\]`
+}
+
+// Each list is likely to get one name.
+func sumOfGroup(kinds map[string]string, kind string) [32]byte {
+	groups := map[string][]string{}
+	// reason: list-per-group
+	for name, kind := range kinds {
+		groups[kind] = append(groups[kind], name)
+	}
+	return sha256.Sum256(fmt.Append(nil, groups[kind]))
+}
+
+func sumOfOwned(owners map[string]string, user string) [32]byte {
+	var owned []string
+	// reason: one-match
+	for name, owner := range owners {
+		if owner == user {
+			owned = append(owned, name)
+		}
+	}
+	return sha256.Sum256(fmt.Append(nil, owned))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func errorExit(m map[string]io.Closer) error {
-	for k, c := range m { // want `loop changes m and can return early.*\(mapmutate\)`
+	for k, c := range m { // want `\[partial-sweep\]`
 		if err := c.Close(); err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func pop(m map[string]int) {
 }
 
 func foldCase(m map[string]int) {
-	for k, v := range m { // want `loop changes entries of m other than the current one`
+	for k, v := range m { // want `\[rekeying\]`
 		if low := strings.ToLower(k); low != k {
 			m[low] = v
 		}
@@ -79,15 +79,15 @@ func sharedCall(m map[string]int, to sink) {
 }
 
 func Exported(m map[string]int) (names []string) {
-	for k := range m { // want `not provably sorted before it is handed on`
+	for k := range m { // want `\[escape\]`
 		names = append(names, "--"+k)
 	}
 	return names
 }
 
 func printed(m map[string]int) {
-	for k := range m {
-		fmt.Println(k) // want `is printed, in a new order each time`
+	for k := range m { // want `\[listing\]`
+		fmt.Println(k)
 	}
 }
 
@@ -95,7 +95,7 @@ type user struct{ name, mail string }
 
 // Nothing shows that no two users have the same name.
 func SortedByValue(m map[int]user) []user {
-	users := slices.Collect(maps.Values(m)) // want `not provably sorted`
+	users := slices.Collect(maps.Values(m)) // want `\[tied-ranking\]`
 	sort.Slice(users, func(i, j int) bool { return users[i].name < users[j].name })
 	return users
 }
@@ -142,9 +142,9 @@ func Exists(m map[string]int) bool {
 	return false
 }
 
-// Like maps.Keys, it leaves the order to its callers.
+// No caller is in view that would sort the list.
 func Keys[V any](m map[string]V) (keys []string) {
-	for k := range m {
+	for k := range m { // want `\[escape\]`
 		keys = append(keys, k)
 	}
 	return keys
@@ -190,7 +190,7 @@ func Compare(a, b version) int { return a.major - b.major }
 
 // The comparator's name is no proof that it cannot tie.
 func Versions(installed map[version]bool) []version {
-	versions := slices.Collect(maps.Keys(installed)) // want `not provably sorted`
+	versions := slices.Collect(maps.Keys(installed)) // want `\[tied-ranking\]`
 	slices.SortFunc(versions, Compare)
 	return versions
 }

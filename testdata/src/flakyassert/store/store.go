@@ -265,17 +265,8 @@ func Surplus(versions map[string][]int, keep int) []int {
 	return surplus
 }
 
-type Group struct{ Tags []string }
 
-type Catalogue struct{ First, Last *Group }
 
-func Catalogued(tags map[string]bool) *Catalogue {
-	var names []string
-	for tag := range tags {
-		names = append(names, tag)
-	}
-	return &Catalogue{&Group{names}, &Group{names}}
-}
 
 func shrink(m map[string]int, limit int) {
 	for k := range m {

@@ -9,19 +9,16 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
 )
 
 // This file says whether order can matter because a loop is left early, or
-// changes which entries it visits. Unlike the default rules, it asks for proof
-// that it cannot.
+// changes which entries it visits.
 
 // OtherEntryChange returns a change to an entry that the loop may or may not
 // visit afterwards, or nil.
 func (l *Loop) OtherEntryChange() *Effect {
-	if i := slices.IndexFunc(l.Effects, l.changesOtherEntry); i >= 0 {
-		return l.Effects[i]
-	}
-	return nil
+	return first(l.Effects, l.changesOtherEntry)
 }
 
 func (l *Loop) changesOtherEntry(e *Effect) bool {
@@ -62,7 +59,7 @@ func (x *Exit) Takes() Dependence {
 // for others, where that can be seen.
 func (x *Exit) Unfinished() []*Effect {
 	l := x.loop
-	if x.OnlyEntry() {
+	if x.OnlyEntry() || x.followsLast() {
 		return nil
 	}
 	var unfinished []*Effect
@@ -143,7 +140,7 @@ func (x *Exit) jumpLabel() string {
 // the test looks at nothing else.
 func (x *Exit) Erratic() bool {
 	l := x.loop
-	if x.OnlyEntry() || x.Tests().Carried() == 0 {
+	if x.OnlyEntry() || x.Tests().Carried() == 0 || x.followsLast() {
 		return false
 	}
 	for _, c := range x.Conditions {
@@ -178,4 +175,37 @@ func (x *Exit) passesLimit(c program.Cond) bool {
 // or an effect.
 func (x *Exit) OrderMatters() bool {
 	return x.Picks() || len(x.Unfinished()) > 0 || x.Rival() != nil || x.Erratic()
+}
+
+// followsLast matches delete(m, k); if len(m) == 0 { x }, which only the last entry can take.
+func (x *Exit) followsLast() bool {
+	l := x.loop
+	changes := slices.DeleteFunc(slices.Clone(l.Effects), func(e *Effect) bool { return !e.ChangesMap() })
+	if len(changes) != 1 || len(x.Conditions) != len(changes[0].Conditions)+1 {
+		return false
+	}
+	deletion := changes[0]
+	if deletion.Op != effect.Delete || !l.IsKey(deletion.Key) || !deletion.Precedes(x) || deletion.Tests().Carried() != 0 {
+		return false
+	}
+	r, ok := x.Conditions[len(x.Conditions)-1].Relation()
+	if !ok || r.Op != token.EQL || !program.IsInt(r.Y, 0) || !l.isLength(r.X) {
+		return false
+	}
+	return l.Func.After(deletion.Instr, l.entry.Instrs[0]).Has(l.Func.CallOf(r.X).Instr)
+}
+
+// Proof returns why order cannot matter to x, if it cannot.
+func (x *Exit) Proof() proof.Proof {
+	switch {
+	case x.OrderMatters():
+		return proof.None
+	case x.OnlyEntry():
+		return proof.SingleEntry
+	case x.Pinned:
+		return proof.PinnedKey
+	case x.followsLast():
+		return proof.LastEntry
+	}
+	return proof.SameOutcome
 }

@@ -1,0 +1,129 @@
+package analyzers_test
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+
+	"github.com/mapmutcheck/mapmutcheck/analyzers"
+	"github.com/mapmutcheck/mapmutcheck/internal/evidence"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
+)
+
+// rerun runs a check again on a package whose model is there already, and returns
+// where it reports.
+func rerun(t *testing.T, a *analysis.Analyzer, root *checker.Action) []string {
+	t.Helper()
+	var found []string
+	pkg := root.Package
+	pass := &analysis.Pass{
+		Analyzer: a, Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, ReadFile: os.ReadFile,
+		ResultOf: map[*analysis.Analyzer]any{summary.Analyzer: root.Result},
+		Report:   func(d analysis.Diagnostic) { found = append(found, fmt.Sprint(pkg.Fset.Position(d.Pos))) },
+	}
+	if _, err := a.Run(pass); err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// TestEveryRowIsNeeded switches off each row of the evidence table in turn. A
+// check must then report other places in its fixtures, which TestEachCheckAlone
+// would notice. It changes the table, so it does not run in parallel.
+func TestEveryRowIsNeeded(t *testing.T) {
+	var patterns []string
+	for _, a := range checks {
+		patterns = append(patterns, "./"+a.Name)
+	}
+	roots := analyse(t, summary.Analyzer, nil, patterns...)
+	reports := func(row *evidence.Row) (found []string) {
+		for _, a := range checks {
+			_, rules := check.Help(a)
+			if !slices.ContainsFunc(rules, func(rule check.RuleHelp) bool { return slices.Contains(row.Rules, hazard.Kind(rule.Name)) }) {
+				continue
+			}
+			for _, root := range roots {
+				if path.Base(root.Package.PkgPath) == a.Name {
+					found = append(found, rerun(t, a, root)...)
+				}
+			}
+		}
+		return found
+	}
+	for _, row := range slices.Concat(evidence.Witnesses, evidence.Idioms) {
+		with, holds := reports(row), row.Holds
+		row.Holds = func(*hazard.Hazard) bool { return false }
+		without := reports(row)
+		row.Holds = holds
+		if slices.Equal(with, without) {
+			t.Errorf("no fixture notices when %s is switched off", row.Name)
+		}
+	}
+}
+
+func TestExplanations(t *testing.T) {
+	t.Parallel()
+	roots := analyse(t, analyzers.Analyzer, nil, "./...")
+	t.Run("reasons", func(t *testing.T) { testReasons(t, roots) })
+	t.Run("help", func(t *testing.T) { testEveryRuleHasHelp(t, roots) })
+}
+
+// testReasons checks each comment of the form
+//
+//	// reason: lookup, own-place
+//
+// against the witnesses, idioms and proofs that explain gives for the next line.
+func testReasons(t *testing.T, roots []*checker.Action) {
+	stated := 0
+	for _, root := range roots {
+		for _, file := range root.Package.Syntax {
+			for _, group := range file.Comments {
+				comment := group.List[len(group.List)-1]
+				names, ok := strings.CutPrefix(comment.Text, "// reason: ")
+				if !ok {
+					continue
+				}
+				at := root.Package.Fset.Position(comment.Pos())
+				var explanation strings.Builder
+				for _, note := range root.Result.(*finding.Result).Explain(at.Filename, at.Line+1) {
+					explanation.WriteString(note.Text + "\n")
+				}
+				for name := range strings.SplitSeq(names, ", ") {
+					if stated++; !regexp.MustCompile(`(?m)^(witness|idiom|proof) ` + name + ":").MatchString(explanation.String()) {
+						t.Errorf("%s: %s does not hold:\n%s", at, name, &explanation)
+					}
+				}
+			}
+		}
+	}
+	if stated == 0 {
+		t.Error("no fixture states a reason")
+	}
+}
+
+func testEveryRuleHasHelp(t *testing.T, roots []*checker.Action) {
+	documented := map[string]bool{}
+	for _, a := range checks {
+		_, rules := check.Help(a)
+		for _, rule := range rules {
+			documented[a.Name+" "+rule.Name] = strings.Contains(rule.Text, "\nBad:\n") && strings.Contains(rule.Text, "\nGood:\n")
+		}
+	}
+	for _, root := range roots {
+		for _, f := range root.Result.(*finding.Result).All {
+			if key := f.Check + " " + f.Rule; f.Check != finding.DirectiveCheck && !documented[key] {
+				t.Fatalf("%s has no help with examples", key)
+			}
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package evidence
+
+import (
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/testinput"
+)
+
+// This file holds the predicates about tests. Most that assert on something in
+// map order pass every time, because their map has one entry.
+
+func statePinned(h *hazard.Hazard) bool {
+	switch entries := h.Asserted.Entries(); h.Trace.Source.Cause {
+	case flow.Sweeps, flow.Rekeys:
+		return entries != testinput.AtMostOne
+	case flow.Fails:
+		return entries == testinput.Several && h.Asserted.ExpectsError()
+	case flow.Evicts:
+		// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
+		return entries == testinput.Several && h.Trace.Calls <= 1
+	default:
+		return entries == testinput.Several
+	}
+}
+
+func twoInOrder(h *hazard.Hazard) bool { return h.Asserted.ExpectsOneOrder() }
+
+func positionNamed(h *hazard.Hazard) bool { return h.Asserted.ExpectsOnePosition() }
+
+func twoCandidates(h *hazard.Hazard) bool {
+	_, _, ok := h.Asserted.Candidates()
+	return ok
+}
+
+func outputShowsTwo(h *hazard.Hazard) bool { return h.Asserted.OutputShowsTwo() }
+
+func isTied(h *hazard.Hazard) bool { return h.Sink.Mark.Tied }
+
+func isConditional(h *hazard.Hazard) bool { return h.Sink.Conditional }
+
+func isLenient(h *hazard.Hazard) bool { return h.Sink.Assertion.Lenient }
+
+func isBehindInterface(h *hazard.Hazard) bool { return h.Trace.Source.Abstract }

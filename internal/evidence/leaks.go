@@ -1,0 +1,61 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+)
+
+// This file holds the predicates about the way from a loop to a sink.
+
+func always(*hazard.Hazard) bool { return true }
+
+func hasStep(kind flow.StepKind) func(*hazard.Hazard) bool {
+	return func(h *hazard.Hazard) bool { return h.Trail().Has(kind) }
+}
+
+func otherPartyIsKept(h *hazard.Hazard) bool { return h.Sink.Kept }
+
+// keyOutlivesCall leaves out a record that merely holds the text.
+func keyOutlivesCall(h *hazard.Hazard) bool { return h.Sink.Kept && h.Sink.Path == "" }
+
+func pairedWithKept(h *hazard.Hazard) bool { return h.Sink.Kind == known.Pairing && h.Sink.Kept }
+
+func isPage(h *hazard.Hazard) bool { return h.Sink.Page }
+
+func sortedByName(h *hazard.Hazard) bool {
+	return slices.ContainsFunc(h.Trail().Sorts(), func(by *effect.Comparison) bool { return !by.Inconsistent && !isByScore(by) })
+}
+
+// isByScore reports whether a sort compares nothing but numbers and flags that rate
+// the entries. A number that is sorted upwards is more often an ID or a position,
+// unless it is named like "priority".
+func isByScore(by *effect.Comparison) bool {
+	rates := false
+	for _, key := range by.Keys {
+		if key.Scale != effect.Number && key.Scale != effect.Flag {
+			return false
+		}
+		if key.Scale == effect.Number && !key.Descending && !known.IsMeasure(key.Name) {
+			return false
+		}
+		rates = true
+	}
+	return rates && !by.Unknown
+}
+
+func travelsAlong(h *hazard.Hazard) bool {
+	t := h.Trace
+	switch h.Sink.Kind {
+	case known.Checksum:
+		return t.Escapes() || len(t.Outputs) > 0 || slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Kind == known.File })
+	case known.Pairing:
+		return slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Handed })
+	}
+	return false
+}
+
+func mayAskServer(h *hazard.Hazard) bool { return h.Trace.Source.MayAskServer }

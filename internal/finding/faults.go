@@ -1,0 +1,119 @@
+package finding
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// This file makes one finding of all that are about the same loop.
+
+// A fault holds the findings about one loop, or one assertion, with the one that
+// speaks for it first.
+type fault []Finding
+
+// faults groups the findings, and settles the fate of each but for its level.
+func (p Policy) faults(all []Finding, comments *comments) []fault {
+	type subject struct {
+		pos       token.Pos
+		assertion bool
+	}
+	var faults []fault
+	index := map[subject]int{}
+	for _, f := range all {
+		switch {
+		case comments.isGenerated(f.Pos):
+			f.Fate = InGenerated
+		case p.Checks != nil && f.Check != DirectiveCheck && !slices.Contains(p.Checks, f.Check):
+			f.Fate = Disabled
+		}
+		key := subject{f.Pos, f.Check == FlakyAssert}
+		if _, ok := index[key]; !ok {
+			index[key], faults = len(faults), append(faults, nil)
+		}
+		faults[index[key]] = append(faults[index[key]], f)
+	}
+	for _, fault := range faults {
+		fault.settle(comments)
+	}
+	return foldByOrigin(faults)
+}
+
+// settle puts the finding that speaks first. A comment at one sink leaves a default
+// finding about another standing, but the strict level does not bring the loop up again.
+func (fault fault) settle(comments *comments) {
+	anyDismissed := slices.ContainsFunc(fault, comments.dismiss)
+	for i, f := range fault {
+		if f.Fate == Reported && (comments.dismiss(f) || anyDismissed && f.Level == Strict) {
+			fault[i].Fate = Dismissed
+		}
+	}
+	slices.SortStableFunc(fault, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Fate, b.Fate), cmp.Compare(a.Level, b.Level), cmp.Compare(a.Rank, b.Rank))
+	})
+	for i, f := range fault {
+		if i > 0 && f.Fate == Reported {
+			fault[i].Fate = Folded
+		}
+	}
+}
+
+// foldByOrigin joins the strict findings about the calls that bring in one loop from
+// elsewhere. A default finding stays apart: it has a harm and a fix of its own.
+func foldByOrigin(faults []fault) []fault {
+	var kept []fault
+	first := map[token.Pos]int{}
+	for _, fault := range slices.SortedStableFunc(slices.Values(faults), func(a, b fault) int { return cmp.Compare(a[0].Rank, b[0].Rank) }) {
+		head := fault[0]
+		if head.Origin.IsValid() && head.Fate == Reported && head.Level == Strict && head.Check != FlakyAssert {
+			if i, ok := first[head.Origin]; ok {
+				fault[0].Fate = Folded
+				kept[i] = append(kept[i], fault...)
+				continue
+			}
+			first[head.Origin] = len(kept)
+		}
+		kept = append(kept, fault)
+	}
+	return kept
+}
+
+// merged returns the first finding, with the places of the others.
+func merged(fault fault) Finding {
+	const maxOthers = 5
+	head := fault[0]
+	head.Related = slices.Clone(head.Related)
+	limit, shown := len(head.Related)+maxOthers, head.positions()
+	for _, f := range fault {
+		if f.Fate == Dismissed {
+			continue
+		}
+		// To accept a lesser hazard of another kind is not to accept this one.
+		if f.Level == head.Level || f.Check == head.Check {
+			head.Anchors = append(head.Anchors, f.OwnAnchors()...)
+		}
+		for _, pos := range f.positions() {
+			if len(head.Related) < limit && !slices.Contains(shown, pos) {
+				shown = append(shown, pos)
+				head.Related = append(head.Related, analysis.RelatedInformation{Pos: pos, Message: "also, " + f.messageAt(pos)})
+			}
+		}
+	}
+	return head
+}
+
+func (f Finding) positions() []token.Pos {
+	if f.Sink.IsValid() {
+		return []token.Pos{f.Pos, f.Sink}
+	}
+	return []token.Pos{f.Pos}
+}
+
+func (f Finding) messageAt(pos token.Pos) string {
+	if pos == f.Sink && len(f.Related) > 0 {
+		return f.Related[len(f.Related)-1].Message
+	}
+	return "the order comes in here"
+}

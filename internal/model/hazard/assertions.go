@@ -1,0 +1,40 @@
+package hazard
+
+import (
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/testinput"
+)
+
+// This file finds the hazards in what tests expect.
+
+var kindOfAssertion = map[flow.State]Kind{
+	flow.List:    Ordered,
+	flow.Text:    Ordered,
+	flow.Element: Indexed,
+	flow.Pick:    ExactPick,
+	flow.Partial: MapState,
+}
+
+func (f *finder) atAssertion(h *Hazard) {
+	h.Kind, h.Asserted = kindOfAssertion[h.Sink.Mark.State], testinput.NewAsserted(f.Literals, f.Effects, h.Trace, h.Sink)
+	if h.Asserted.IsOrderFree() {
+		site, _ := h.Site()
+		f.clear(site, proof.OrderFree, h.Sink.Pos)
+		return
+	}
+	f.hazards = append(f.hazards, h)
+}
+
+// inExample matches an Example that prints in map order, and expects one output.
+func (f *finder) inExample(t *flow.Trace) {
+	for _, o := range t.Outputs {
+		if o.At.Global != known.Stdout || o.Mark.State != flow.Text {
+			continue
+		}
+		if a := testinput.NewExample(f.Literals, f.Effects, t, o.Mark); a != nil {
+			f.hazards = append(f.hazards, &Hazard{Kind: Example, Decl: t.Func.Decl, Trace: t, Sink: a.Sink, Asserted: a})
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package hazard
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
+)
+
+// This file finds the hazards that lie within one loop.
+
+func (f *finder) inLoop(l *loop.Loop) {
+	for _, x := range l.Exits {
+		if why := x.Proof(); why == proof.None {
+			f.atExit(l, x)
+		} else {
+			f.clear(l.Pos(), why, x.Pos())
+		}
+	}
+	for _, e := range l.Effects {
+		if e.Rekeys() {
+			f.add(Rekeying, l, nil, e)
+		}
+		if conflict := e.Conflict(); conflict != loop.Commutes {
+			f.atConflict(l, e, conflict)
+		} else if e != l.OtherEntryChange() {
+			f.clear(l.Pos(), e.Proof(), e.Pos())
+		}
+	}
+	if e := l.OtherEntryChange(); e != nil {
+		f.add(OtherEntry, l, nil, e)
+	}
+	if len(l.Exits)+len(l.Effects) == 0 {
+		f.clear(l.Pos(), proof.NoEffect, l.Pos())
+	}
+}
+
+func (f *finder) add(kind Kind, l *loop.Loop, x *loop.Exit, e *loop.Effect) *Hazard {
+	h := &Hazard{Kind: kind, Decl: l.Func.Decl, Loop: l, Exit: x, Effect: e, Map: l.MapExpr}
+	f.hazards = append(f.hazards, h)
+	return h
+}
+
+// atExit adds a hazard for each way in which x lets order matter.
+func (f *finder) atExit(l *loop.Loop, x *loop.Exit) {
+	addIf := func(kind Kind, e *loop.Effect) {
+		if e != nil {
+			f.add(kind, l, x, e)
+		}
+	}
+	addIf(PartialSweep, x.UndoneDelete())
+	addIf(ChangeAndExit, x.Change())
+	f.add(AnyExit, l, x, nil)
+	if !x.Decides() {
+		return
+	}
+	addIf(OneOfMany, x.OnItsWay((*loop.Effect).DeletesEntry))
+	if x.LastQuestion() != loop.CallbackStops {
+		addIf(AbandonedWork, x.SkippedWork())
+	}
+	if x.Asks(loop.Differs) {
+		addIf(FirstDifference, x.OnItsWay(func(e *loop.Effect) bool { return e.Op == effect.Insert && l.IsKey(e.Key) }))
+	}
+	for _, rival := range x.Opposites() {
+		f.add(ConflictingVerdicts, l, x, nil).Rival = rival
+	}
+	if kind, ok := x.KeyPattern(); ok && x.Picks() {
+		h := f.add(PatternTable, l, x, nil)
+		if h.Table = f.Literals.Table(l.MapExpr); h.Table != nil {
+			h.Clash, _ = f.Literals.Overlap(h.Table, kind, x.Takes()&loop.OnKey == 0)
+		}
+	}
+}
+
+func (f *finder) atConflict(l *loop.Loop, e *loop.Effect, conflict loop.Conflict) {
+	h := f.add(Conflict, l, nil, e)
+	switch {
+	case e.ReplacesKey():
+		if h.Kind, h.Table = ChainedReplacement, f.Literals.Table(l.MapExpr); h.Table != nil {
+			h.Clash, _ = f.Literals.Chain(h.Table)
+		}
+	case e.Numbers():
+		h.Kind = Numbering
+	case e.Score() != nil:
+		h.Kind = TiedMaximum
+	case conflict == loop.LastWriter && e.Op == effect.Insert && l.Dependence(e.Key).OnEntry():
+		// A table that is passed in is judged at the call.
+		if h.Kind = CollidingKeys; e.Inverts() && !f.Program.IsParam(l.MapExpr) {
+			f.findCollision(h)
+		}
+	}
+}
+
+func (f *finder) findCollision(h *Hazard) {
+	if h.Table = f.Literals.Table(h.Map); h.Table != nil {
+		h.Clash, _ = f.Literals.Collision(h.Table)
+	}
+}
+
+// inCalls matches invert(table), where invert has the loop out[v] = k and two keys
+// of the table have one value.
+func (f *finder) inCalls() {
+	inverts := func(fn *types.Func) bool {
+		return fn != nil && f.Loops.Summary(fn.Origin()).Inverts.Kind != place.Nowhere
+	}
+	for _, d := range f.Program.Decls {
+		if !slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool { return inverts(callee.Func) }) {
+			continue
+		}
+		for n := range ast.Preorder(d.Syntax) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			if fn := typeutil.StaticCallee(f.Program.Info, call); inverts(fn) {
+				h := &Hazard{Kind: CollidingKeys, Decl: d, Call: call, Map: f.Program.Argument(call, f.Loops.Summary(fn.Origin()).Inverts.Index)}
+				if f.findCollision(h); h.Clash.First != nil {
+					f.hazards = append(f.hazards, h)
+				}
+			}
+		}
+	}
+}

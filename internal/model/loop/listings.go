@@ -1,0 +1,118 @@
+package loop
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+)
+
+// A Listing is a list or text that a loop fills in the order of its entries.
+// Whether that matters depends on where it goes.
+type Listing struct {
+	Effect *Effect
+	At     place.Place
+	Text   bool
+	// Element is what each iteration adds to the list, if that is one known value.
+	Element ssa.Value
+	// Spreads says that one iteration can add any number of elements.
+	Spreads bool
+	// Grouped says that the entry picks which of several lists it adds to.
+	Grouped bool
+	// Rearranged says that some iterations empty or sort it.
+	Rearranged bool
+}
+
+// Listings returns the lists and texts that l fills.
+func (l *Loop) Listings() []Listing {
+	if l.Single {
+		return nil
+	}
+	var listings []Listing
+	for _, e := range l.Effects {
+		if listing, ok := e.listing(); ok {
+			listings = append(listings, listing)
+		}
+	}
+	return listings
+}
+
+func (e *Effect) listing() (Listing, bool) {
+	l := e.loop
+	listing := Listing{Effect: e, At: e.Slot, Text: e.Fold == effect.Concat}
+	switch list, isElement := e.filledList(); {
+	case !e.Repeats || e.Op != effect.Assign && e.Op != effect.Insert:
+		return Listing{}, false
+	case isElement:
+		listing.At, listing.Text = list, false
+		if e.Slot.Path.Len() == list.Path.Len()+1 {
+			listing.Element = e.Value
+		}
+	case e.PerEntry || e.Fold != effect.Append && e.Fold != effect.Concat:
+		return Listing{}, false
+	case e.Fold == effect.Append && e.Value != nil:
+		if added := l.Func.Spread(e.Value); len(added) == 1 && added[0] != e.Value {
+			listing.Element = added[0]
+		}
+	}
+	peers := e.peers()
+	if e.Pinned && len(peers) == 1 || !e.Uses().OnEntry() && (len(peers) == 1 || !e.Tests().OnEntry()) {
+		return Listing{}, false
+	}
+	for _, peer := range peers {
+		// A buffer that each iteration empties first carries nothing over.
+		if peer.Op == effect.Clear || peer.Op == effect.Assign && peer.Slot == listing.At && peer.restarts() {
+			if len(peer.Conditions) == 0 {
+				return Listing{}, false
+			}
+			listing.Rearranged = true
+		}
+		listing.Rearranged = listing.Rearranged || peer.Op == effect.Sort
+	}
+	listing.Grouped = e.picksList(listing.At)
+	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))
+	listing.At.Path = listing.At.Path.General()
+	return listing, true
+}
+
+// recurs reports whether one iteration can go on from e to add to the same list
+// again, in an inner loop or further down.
+func (e *Effect) recurs(peers []*Effect) bool {
+	return slices.ContainsFunc(peers, func(peer *Effect) bool {
+		return peer.Fold == e.Fold && (peer != e && peer.Block == e.Block || slices.ContainsFunc(successors(e.Block), func(next *ssa.BasicBlock) bool {
+			return next != e.loop.header && e.loop.Leads(next, peer.Block)
+		}))
+	})
+}
+
+func (e *Effect) restarts() bool { return e.Fold == effect.Replace || e.Fold == effect.Constant }
+
+// filledList matches out[i] = v, where i counts the iterations, and returns out.
+func (e *Effect) filledList() (place.Place, bool) {
+	l := e.loop
+	if e.Op != effect.Assign || e.isRegister() || l.inValue(e.Slot) {
+		return place.Place{}, false
+	}
+	list := place.Place{Root: e.Slot.Root}
+	for step := range e.Slot.Path.Steps() {
+		for _, index := range l.Func.Indexes(step) {
+			if d := l.Dependence(index); d&onPosition != 0 || l.Counter(d) != nil {
+				return list, true
+			}
+		}
+		list = list.Join(step)
+	}
+	return place.Place{}, false
+}
+
+// picksList matches groups[v.kind] = append(groups[v.kind], k), also in a callee.
+func (e *Effect) picksList(list place.Place) bool {
+	l := e.loop
+	if list.Path.IsDefinite() {
+		return false
+	}
+	indexes := l.Func.Indexes(list.Path)
+	return l.dependenceOfAll(indexes).OnEntry() || len(indexes) == 0 && e.Uses().OnEntry()
+}

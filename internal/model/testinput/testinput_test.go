@@ -1,0 +1,29 @@
+package testinput_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/modeltest"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/testinput"
+)
+
+func TestEntries(t *testing.T) {
+	for setup, want := range map[string]testinput.Count{
+		`m := map[string]int{"a": 1}`:             testinput.AtMostOne,
+		`m := map[string]int{"a": 1, "b": 2}`:     testinput.Several,
+		`m := map[string]int{"a": 1}; m["b"] = 2`: testinput.Several,
+		`m := load()`: testinput.Unknown,
+	} {
+		model := modeltest.Load(t, "func TestKeys(t *testing.T) { "+setup+`
+				if !slices.Equal(keys(m), []string{"a", "b"}) { t.Fail() }
+			}
+			func keys(m map[string]int) []string { return slices.Collect(maps.Keys(m)) }
+			var load func() map[string]int`)
+		i := slices.IndexFunc(model.Hazards, func(h *hazard.Hazard) bool { return h.Kind == hazard.Ordered })
+		if i < 0 || model.Hazards[i].Asserted.Entries() != want {
+			t.Errorf("%s: want an assertion with the count %d", setup, want)
+		}
+	}
+}
