@@ -58,7 +58,7 @@ func parseRunOptions(args []string) (*runOptions, error) {
 	case flags.NArg() > 0:
 		return nil, fmt.Errorf("%q is not a flag: the command goes after the --", flags.Arg(0))
 	case len(opts.command) == 0:
-		return nil, errors.New("want -- and a command, as in: mapmutcheck run -- go generate ./...")
+		return nil, errors.New("want -- and a command, as in: mapmutcheck run -- go generate")
 	case opts.timeout < 0:
 		return nil, errors.New("-timeout must not be negative")
 	}

@@ -125,10 +125,10 @@ func (s *session) findingsOn(loop *blamedLoop, analysis *Analysis) []Finding {
 		}
 		f.index, f.File = i, s.relative(f.File)
 		patch := analysis.Patch([]int{i})
-		if f.fixable = patch != nil; f.fixable && !(f.Sorts && loop.failsAscending()) {
-			f.Diff = patch.Diff(s.holder(patch))
-		} else {
+		if f.fixable = patch != nil; !f.fixable || f.Sorts && loop.failsAscending() {
 			f.Fix = ""
+		} else {
+			f.Diff = patch.Diff(s.holder(patch))
 		}
 		findings = append(findings, f)
 	}

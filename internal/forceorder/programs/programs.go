@@ -202,7 +202,7 @@ func (f *finder) scan(dir string) {
 func (f *finder) addLoose(module *gotest.Module, dir string, file mainFile, others []mainFile) {
 	files, hasMain := []mainFile{file}, instrument.DeclaresMain(file.syntax)
 	for _, other := range others {
-		if other != file && !(hasMain && instrument.DeclaresMain(other.syntax)) {
+		if other != file && (!hasMain || !instrument.DeclaresMain(other.syntax)) {
 			files = append(files, other)
 		}
 	}

@@ -1,0 +1,35 @@
+package forceorder_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// TestREADME runs the replay that the README shows, which holds the example's loop to its place.
+func TestREADME(t *testing.T) {
+	root := filepath.Join("..", "..")
+	readme, err := os.ReadFile(filepath.Join(root, "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const start = "mapmutcheck run -order="
+	_, rest, found := strings.Cut(string(readme), start)
+	if !found {
+		t.Fatal("the README shows no replay")
+	}
+	line, _, _ := strings.Cut(start+rest, "\n")
+	args := strings.Fields(line)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(root, "examples", "statuses"))); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "MAPMUTCHECK_CACHE=off")
+	out, err := cmd.CombinedOutput()
+	if want := "+const Void = 3\n    +const Paid = 1\n    +const Overdue = 2\n"; err != nil || !strings.Contains(string(out), want) {
+		t.Errorf("%s: got %v and\n%s", line, err, out)
+	}
+}
