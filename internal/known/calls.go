@@ -31,23 +31,25 @@ var logPackages = setOf(
 	"github.com/", "golang/glog sirupsen/logrus go-logr/logr rs/zerolog rs/zerolog/log hashicorp/go-hclog go-kit/log",
 )
 
-// IsLog reports whether fn only writes to a log.
+// IsLog reports whether fn is a logger's: by its library, or by its own name along
+// with that of its type or package. An interface's method has no body to say
+// otherwise, so its own name is enough.
 func IsLog(fn *types.Func) bool {
-	if fn.Pkg() == nil {
+	switch {
+	case fn.Pkg() == nil:
 		return false
-	}
-	if logPackages[packagePath(fn.Pkg())] {
+	case logPackages[packagePath(fn.Pkg())], testLogs[Name(fn)]:
+		return true
+	case fn.Signature().Results().Len() > 0:
+		return false
+	case IsAbstract(fn) && IsLogName(fn.Name()):
 		return true
 	}
-	if fn.Signature().Results().Len() > 0 {
-		return false
-	}
-	if IsLogName(fn.Name()) {
-		return true
-	}
-	owner := strings.ToLower(fn.Pkg().Name() + "." + receiverName(fn))
-	return strings.Contains(owner, "log") && startsWithWord(fn.Name(), "error", "print")
+	belongsToLogger := IsLogPackageName(fn.Pkg().Name()) || isMethod(fn) && IsLoggerType(fn.Signature().Recv().Type())
+	return belongsToLogger && (IsLogName(fn.Name()) || startsWithWord(fn.Name(), "error", "print"))
 }
+
+var testLogs = setOf("testing.common.", "Log Logf")
 
 // IsLogName reports whether a function without results that goes by this name
 // can be taken for a logger.
@@ -60,7 +62,7 @@ func IsLogName(name string) bool {
 func IsSynchronisation(fn *types.Func, name string) bool {
 	switch fn.Name() {
 	case "Lock", "Unlock", "RLock", "RUnlock":
-		return true
+		return isMethod(fn) && fn.Signature().Params().Len()+fn.Signature().Results().Len() == 0
 	}
 	return bookkeeping[name]
 }
@@ -112,3 +114,19 @@ func IsAmbient(t types.Type) bool { return ambient[TypeName(t)] }
 func IsCancelFunc(t types.Type) bool { return cancelFuncs[TypeName(t)] }
 
 var cancelFuncs = setOf("context.", "CancelFunc CancelCauseFunc")
+
+// ReadsClock reports whether the named function of the standard library, though it
+// only computes, can give another result for the same arguments.
+func ReadsClock(name string) bool { return clocks[name] || strings.HasPrefix(name, "sync/atomic.") }
+
+var clocks = setOf("time.", "Now Since Until", "context.Context.", "Err")
+
+// Appends reports whether the first result of fn is its first argument with the others
+// added. Libraries name the functions that extend a []byte alike.
+func Appends(fn *types.Func, name string) bool {
+	results := fn.Signature().Results()
+	extendsBytes := results.Len() > 0 && types.Identical(results.At(0).Type(), types.NewSlice(types.Typ[types.Byte]))
+	return appenders[name] || extendsBytes && startsWithWord(fn.Name(), "append")
+}
+
+var appenders = setOf("", "slices.AppendSeq reflect.Append github.com/hashicorp/go-multierror.Append go.uber.org/multierr.Append")

@@ -105,6 +105,11 @@ func receiverName(fn *types.Func) string {
 
 func isMethod(fn *types.Func) bool { return fn.Signature().Recv() != nil }
 
+// IsAbstract reports whether fn is the method of an interface.
+func IsAbstract(fn *types.Func) bool {
+	return isMethod(fn) && types.IsInterface(fn.Signature().Recv().Type())
+}
+
 func hasMethod(t types.Type, name string) bool {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 	_, ok := obj.(*types.Func)

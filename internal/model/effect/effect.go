@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
@@ -72,6 +73,9 @@ type Imports interface {
 
 // An Analysis finds the effects in one package, on demand.
 type Analysis struct {
+	// Footprints bounds what the effects that are found leave out.
+	Footprints *footprint.Analysis
+
 	prog      *program.Program
 	imports   Imports
 	effects   map[ssa.Instruction][]Effect
@@ -81,14 +85,15 @@ type Analysis struct {
 }
 
 // NewAnalysis returns an analysis of prog.
-func NewAnalysis(prog *program.Program, imports Imports) *Analysis {
+func NewAnalysis(prog *program.Program, footprints *footprint.Analysis, imports Imports) *Analysis {
 	return &Analysis{
-		prog:      prog,
-		imports:   imports,
-		effects:   map[ssa.Instruction][]Effect{},
-		summaries: map[*program.Decl]Summary{},
-		shared:    map[*program.Decl]bool{},
-		closures:  map[*ssa.Function][]outward{},
+		Footprints: footprints,
+		prog:       prog,
+		imports:    imports,
+		effects:    map[ssa.Instruction][]Effect{},
+		summaries:  map[*program.Decl]Summary{},
+		shared:     map[*program.Decl]bool{},
+		closures:   map[*ssa.Function][]outward{},
 	}
 }
 
@@ -182,13 +187,24 @@ func (a *Analysis) ofCall(f *program.Func, call *program.Call) []Effect {
 		}
 	}
 	if opaque {
-		inputs := call.Args
-		if call.Callee == nil {
-			inputs = append([]ssa.Value{call.Instr.Common().Value}, inputs...)
-		}
-		effects = append(effects, Effect{Action: Action{Op: Opaque}, Inputs: inputs})
+		effects = append(effects, Unknown(call))
 	}
 	return effects
+}
+
+// Unknown returns the effect that stands for whatever call does.
+func Unknown(call *program.Call) Effect {
+	inputs := call.Args
+	if call.Callee == nil {
+		inputs = append([]ssa.Value{call.Instr.Common().Value}, inputs...)
+	}
+	return Effect{Action: Action{Op: Opaque}, Inputs: inputs}
+}
+
+// HasRow reports whether package known says all that call does.
+func (a *Analysis) HasRow(f *program.Func, call *program.Call) bool {
+	_, ok := a.ofKnownCall(f, call)
+	return ok
 }
 
 // isLogVariable matches s.logf(...), where logf is a field or a parameter.
@@ -235,10 +251,12 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 		return untargeted(Log), true
 	case call.Callee == nil:
 		return nil, call.Builtin != ""
-	case known.IsSynchronisation(call.Callee, call.Name) || known.Views[call.Name] || known.Cancellations[call.Name] ||
+	case known.IsSynchronisation(call.Callee, call.Name) && a.prog.Decl(call.Callee) == nil:
+		return nil, true
+	case known.Views[call.Name] || known.Cancellations[call.Name] ||
 		known.Renders(call.Name) || known.OrderBlind[call.Name] || known.NeverReturns(call.Callee):
 		return nil, true
-	case known.IsLog(call.Callee):
+	case a.Footprints.OnlyLogs(call.Callee):
 		return untargeted(Log), true
 	case known.Spawns[call.Name]:
 		return untargeted(Spawn), true

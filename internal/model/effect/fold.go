@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -113,7 +112,7 @@ func callOperation(f *program.Func, call *program.Call) (action Action, operands
 		return Action{Fold: Extremum, Operator: token.GTR}, call.Args, len(call.Args)
 	case call.Builtin == "min" || call.Name == "math.Min":
 		return Action{Fold: Extremum, Operator: token.LSS}, call.Args, len(call.Args)
-	case call.Builtin == "append" || call.Callee != nil && strings.HasPrefix(strings.ToLower(call.Callee.Name()), "append"):
+	case call.Builtin == "append" || call.Callee != nil && known.Appends(call.Callee, call.Name):
 		action.Fold = Concat
 		if program.IsList(result) {
 			action.Fold = Append
@@ -127,6 +126,10 @@ func callOperation(f *program.Func, call *program.Call) (action Action, operands
 			operands[i] = unboxed(operand)
 		}
 		return Action{Fold: Concat}, operands, len(operands)
+	}
+	if list := appendedTo(f, call); list >= 0 {
+		others := slices.Delete(slices.Clone(call.Args), list, list+1)
+		return Action{Fold: Append}, append([]ssa.Value{call.Args[list]}, others...), 1
 	}
 	if pattern, ok := known.Replacements[call.Name]; ok {
 		// The text and the pattern are arguments 0 and 1, in either order.

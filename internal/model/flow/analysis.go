@@ -142,18 +142,18 @@ func (a *Analysis) hasSource(d *program.Decl) bool {
 		if _, ok := known.ListingOf(callee.Func, callee.Name); ok {
 			return true
 		}
-		return !isSummarisedByRow(callee.Func, callee.Name) &&
+		return !a.isSummarisedByRow(callee.Func, callee.Name) &&
 			slices.ContainsFunc(a.origins(callee.Func), func(o Origin) bool { return follows(d, o) })
 	})
 }
 
 // isSummarisedByRow reports whether package known has the last word on fn.
 // Encoders, for one, list maps and then sort them in ways that cannot be read.
-func isSummarisedByRow(fn *types.Func, name string) bool {
+func (a *Analysis) isSummarisedByRow(fn *types.Func, name string) bool {
 	_, writes := known.WritesTo(fn, name)
 	_, sink := known.SinkOf(fn, name)
 	return writes || sink || known.Renders(name) || known.Prints[name] || known.IsCopy(fn, name) ||
-		known.IsLog(fn) || known.InAssertionLibrary(fn)
+		a.effects.Footprints.OnlyLogs(fn) || known.InAssertionLibrary(fn)
 }
 
 func follows(d *program.Decl, o Origin) bool {
@@ -191,7 +191,7 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			}
 			continue
 		}
-		if isSummarisedByRow(call.Callee, call.Name) {
+		if a.isSummarisedByRow(call.Callee, call.Name) {
 			continue
 		}
 		a.called[call.Callee] = a.called[call.Callee] || call.Callee != f.Decl.Object

@@ -96,7 +96,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		} else {
 			t.clears(proof.OrderBlind, t.posOf(call.Instr))
 		}
-	case known.IsLog(fn), known.NeverReturns(fn):
+	case t.effects.Footprints.OnlyLogs(fn), known.NeverReturns(fn):
 		t.clears(proof.OnlyLogged, t.posOf(call.Instr))
 	default:
 		return known.InAssertionLibrary(fn) || known.IsReset(fn, name) ||

@@ -48,13 +48,13 @@ func (t *tracer) loopInOrder(l *loop.Loop, mark Mark) {
 	for _, listing := range l.Listings() {
 		derived := mark.as(List)
 		derived.Mixed = derived.Mixed || listing.Spreads
-		if path, ok := l.ValuePath(listing.Element); ok && mark.HasKey {
-			derived.Key, derived.HasKey = path+mark.Key, true
+		if mark.HasKey {
+			derived.Key, derived.HasKey = l.PartPath(listing.Element, mark.Key)
 		}
 		t.plantListing(l, listing, derived)
 	}
 	if slices.ContainsFunc(l.Exits, (*loop.Exit).OrderMatters) ||
-		slices.ContainsFunc(l.Effects, func(e *loop.Effect) bool { return e.Conflict() != loop.Commutes }) {
+		slices.ContainsFunc(slices.Concat(l.Effects, l.Calls()), func(e *loop.Effect) bool { return e.Conflict() != loop.Commutes }) {
 		t.escapes(mark, l.Pos(), "gone through by a loop to which order matters")
 	} else if len(l.Listings()) == 0 {
 		t.clears(proof.OrderBlind, l.Pos())

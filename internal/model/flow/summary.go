@@ -42,7 +42,7 @@ const (
 
 // Summary returns the summary of d.
 func (a *Analysis) Summary(d *program.Decl) Summary {
-	if isSummarisedByRow(d.Object, known.Name(d.Object)) {
+	if a.isSummarisedByRow(d.Object, known.Name(d.Object)) {
 		return Summary{}
 	}
 	if d.HasHiddenReceiver() {

@@ -131,7 +131,7 @@ func (w *walker) callFunc(fn *types.Func, s site) {
 			w.recurses(fn)
 		}
 	case w.callLibrary(fn, s):
-	case isAbstract(fn):
+	case known.IsAbstract(fn):
 		w.unread(fn.Name(), s.operands)
 		w.callImplementations(fn, s)
 	case w.lookup(fn) != nil:

@@ -17,11 +17,6 @@ import (
 // code in view: that of the package, and for methods that of its imports from
 // the same module. What tests supply is left out, since a fake records its calls.
 
-func isAbstract(fn *types.Func) bool {
-	recv := fn.Signature().Recv()
-	return recv != nil && types.IsInterface(recv.Type())
-}
-
 // unread records a call whose code may not be in view.
 func (w *walker) unread(name string, operands []ast.Expr) {
 	w.Unread, w.Panics = cmp.Or(w.Unread, name), true

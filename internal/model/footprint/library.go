@@ -233,7 +233,7 @@ func (w *walker) actInLibrary(fn *types.Func, s site) {
 			w.unread(fn.Name(), nil)
 		}
 	}
-	if isAbstract(fn) {
+	if known.IsAbstract(fn) {
 		w.callImplementations(fn, s)
 	}
 }

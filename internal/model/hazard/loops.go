@@ -24,7 +24,7 @@ func (f *finder) inLoop(l *loop.Loop) {
 			f.clear(l.Pos(), why, x.Pos())
 		}
 	}
-	for _, e := range l.Effects {
+	for _, e := range slices.Concat(l.Effects, l.Calls()) {
 		if e.Rekeys() {
 			f.add(Rekeying, l, nil, e)
 		}
@@ -37,7 +37,7 @@ func (f *finder) inLoop(l *loop.Loop) {
 	if e := l.OtherEntryChange(); e != nil {
 		f.add(OtherEntry, l, nil, e)
 	}
-	if len(l.Exits)+len(l.Effects) == 0 {
+	if len(l.Exits)+len(l.Effects)+len(l.Calls()) == 0 {
 		f.clear(l.Pos(), proof.NoEffect, l.Pos())
 	}
 }

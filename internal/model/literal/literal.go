@@ -19,10 +19,13 @@ import (
 type Reader struct {
 	prog     *program.Program
 	assigned program.Assignments
+	contents map[*types.Var]*contents
 }
 
 // NewReader returns a reader for prog.
-func NewReader(prog *program.Program) *Reader { return &Reader{prog: prog} }
+func NewReader(prog *program.Program) *Reader {
+	return &Reader{prog: prog, contents: map[*types.Var]*contents{}}
+}
 
 func (r *Reader) assignments() program.Assignments {
 	if r.assigned == nil {

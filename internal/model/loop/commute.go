@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -93,7 +92,7 @@ func (e *Effect) judge() (Conflict, proof.Proof) {
 		return Commutes, proof.None
 	case !e.Survives(nil):
 		return Commutes, proof.NeverRead
-	case e.recordsSoleWinner():
+	case e.Op == effect.Assign && e.recordsSoleWinner():
 		return Commutes, proof.TiesBroken
 	case e.readsCarriedState():
 		return CarriedState, proof.None
@@ -106,7 +105,7 @@ func (e *Effect) judge() (Conflict, proof.Proof) {
 	case e.Op == effect.Spawn:
 		return Commutes, proof.Concurrent
 	case e.Op == effect.Send, e.Op == effect.Opaque:
-		if (e.Uses() | e.Tests()).OnEntry() && !e.Pinned && e.actsOnShared() {
+		if e.differsByEntry() && !e.Pinned && e.actsOnShared() {
 			return SharedCall, proof.None
 		}
 	case slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return !e.commutesWith(peer) }):
@@ -226,7 +225,7 @@ func (e *Effect) commutesWith(peer *Effect) bool {
 			return e == peer && l.dependenceOfAll(e.Inputs) == 0
 		}
 		stores := l.Func.Place(e.Value)
-		return stores == l.Func.Place(peer.Value) && (l.Dependence(e.Value) == 0 || e.Key != nil && e == peer && stores == l.Func.Place(e.Key))
+		return stores == l.Func.Place(peer.Value) && (l.Dependence(e.Value) == 0 || e.Key != nil && e == peer && sameExpression(l.Func, e.Key, e.Value))
 	}
 	return false
 }
@@ -237,30 +236,4 @@ func (l *Loop) sameOwner(a, b place.Place) bool {
 	x, y := l.Func.Indexes(a.Path), l.Func.Indexes(b.Path)
 	n := min(len(x), len(y))
 	return slices.EqualFunc(x[:n], y[:n], func(a, b ssa.Value) bool { return sameExpression(l.Func, a, b) })
-}
-
-// actsOnShared reports whether a call or send reaches something that other
-// iterations reach too.
-func (e *Effect) actsOnShared() bool {
-	l := e.loop
-	if e.Op == effect.Send {
-		return !e.PerEntry
-	}
-	own := false
-	for _, input := range e.Inputs {
-		if !program.IsReference(input.Type()) || known.IsAmbient(input.Type()) || program.IsNil(input) {
-			continue
-		}
-		for _, arg := range l.Func.Spread(input) {
-			if !program.IsReference(l.Func.Source(arg).Type()) {
-				continue
-			}
-			if l.isFixed(arg) && !l.Dependence(arg).OnEntry() {
-				return true
-			}
-			own = true
-		}
-	}
-	// A call that is given nothing to act on acts on something global.
-	return !own
 }

@@ -2,10 +2,12 @@ package loop
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -35,6 +37,9 @@ func (l *Loop) IsDistinct(v ssa.Value) bool {
 	}
 	switch v := l.Func.Source(v).(type) {
 	case *ssa.BinOp:
+		if program.IsBasic(v.Type(), types.IsFloat) {
+			return false // it rounds
+		}
 		switch v.Op {
 		case token.ADD, token.SUB, token.XOR:
 			return l.IsDistinct(v.X) && l.isFixed(v.Y) || l.IsDistinct(v.Y) && l.isFixed(v.X)
@@ -49,14 +54,21 @@ func (l *Loop) IsDistinct(v ssa.Value) bool {
 	return false
 }
 
-// formatsKey matches fmt.Sprintf("%s/%s", fixed, k).
+// formatsKey matches fmt.Sprintf("%s/%s", fixed, k), if the format spells out all of k.
 func (l *Loop) formatsKey(call *program.Call) bool {
-	if call.Name != "fmt.Sprintf" || !l.isFixed(call.Args[0]) {
+	if call.Name != "fmt.Sprintf" {
 		return false
 	}
+	format, _ := program.String(call.Args[0])
 	varying := slices.DeleteFunc(l.Func.Spread(call.Args[1]), l.isFixed)
-	return len(varying) == 1 && l.IsDistinct(varying[0])
+	if len(varying) != 1 || !losslessFormat().MatchString(format) {
+		return false
+	}
+	t := l.Func.Source(varying[0]).Type()
+	return l.IsDistinct(varying[0]) && program.IsBasic(t, types.IsOrdered) && !known.IsStringer(t)
 }
+
+var losslessFormat = lazyregexp.New(`^([^%]|%%|%(0\d+)?[dqsvxX])+$`)
 
 // isFixed reports whether v is the same in every iteration. It does not need
 // the dependences, which build on it.
@@ -73,4 +85,66 @@ func (l *Loop) isFixed(v ssa.Value) bool {
 	}
 	instr, ok := at.Root.(ssa.Instruction)
 	return !ok || !l.Contains(instr)
+}
+
+// KeyPath returns where v holds the current key.
+func (l *Loop) KeyPath(v ssa.Value) (place.Path, bool) {
+	if path, ok := pathOf(l.Func, v, l.IsKey); ok {
+		return path, true
+	}
+	if path, ok := pathOf(l.Func, v, l.IsValue); ok && l.keyField() != "" {
+		return path + l.keyField(), true
+	}
+	return "", false
+}
+
+// PartPath returns where v holds the given part of the current value.
+func (l *Loop) PartPath(v ssa.Value, part place.Path) (place.Path, bool) {
+	if path, ok := pathOf(l.Func, v, l.IsValue); ok {
+		return path + part, true
+	}
+	return pathOf(l.Func, v, func(v ssa.Value) bool { return l.Func.Place(v) == l.value.Join(part) && !l.Func.Narrows(v) })
+}
+
+// pathOf returns where v holds a value that is accepts. It looks into a composite
+// literal, also one that a constructor returns.
+func pathOf(f *program.Func, v ssa.Value, is func(ssa.Value) bool) (place.Path, bool) {
+	if v == nil || is(v) {
+		return "", v != nil
+	}
+	if call := f.CallOf(v); call != nil && call.Result(0) == f.Source(v) && slices.ContainsFunc(call.Args, is) {
+		callee, body := f.Body(call)
+		if body == nil || len(program.Returns(body)) != 1 {
+			return "", false
+		}
+		param := body.Params[slices.IndexFunc(call.Args, is)]
+		f, v = callee, callee.Results(program.Returns(body)[0])[0]
+		is = func(v ssa.Value) bool { return callee.Source(v) == param }
+	}
+	parts := f.Parts(v)
+	for _, part := range parts {
+		at := f.Place(part.Addr)
+		overwrites := func(other *ssa.Store) bool { return other != part && f.Place(other.Addr) == at }
+		if is(part.Val) && !slices.ContainsFunc(parts, overwrites) {
+			return at.Path, true
+		}
+	}
+	return "", false
+}
+
+// keyField returns the field in which each value of the map holds its key, or "".
+func (l *Loop) keyField() place.Path {
+	if l.MapType == nil {
+		return ""
+	}
+	return l.analysis.literals.KeyField(l.MapExpr)
+}
+
+// hasOneConstantEntry matches a range over a literal with one entry, or none.
+func (l *Loop) hasOneConstantEntry() bool {
+	if l.MapType == nil {
+		return false
+	}
+	table := l.analysis.literals.FixedTable(l.MapExpr)
+	return table != nil && len(table.Elts) <= 1
 }

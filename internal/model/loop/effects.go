@@ -131,12 +131,11 @@ func (l *Loop) isTemporary(e effect.Effect) bool {
 	if l.allocates(e.Target.Root) {
 		return true
 	}
-	// Whatever a call returns is being built if it is being written or sorted.
 	made, ok := e.Target.Root.(ssa.Instruction)
 	if _, isKey := made.(*ssa.Next); !ok || isKey || !l.Contains(made) || made.Block() == l.header {
 		return false
 	}
-	return e.Fold == effect.Concat && e.Target.Path == "" || e.Op == effect.Sort
+	return (e.Fold == effect.Concat && e.Target.Path == "" || e.Op == effect.Sort) && !l.isFetched(e.Target.Root)
 }
 
 // A register collects the updates of one variable that the loop carries in a phi.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
@@ -23,6 +24,7 @@ type Imports interface {
 type Analysis struct {
 	prog      *program.Program
 	effects   *effect.Analysis
+	literals  *literal.Reader
 	imports   Imports
 	loops     map[*program.Decl][]*Loop
 	summaries map[*program.Decl]Summary
@@ -36,10 +38,11 @@ type listLoop struct {
 }
 
 // NewAnalysis returns an analysis of prog.
-func NewAnalysis(prog *program.Program, effects *effect.Analysis, imports Imports) *Analysis {
+func NewAnalysis(prog *program.Program, effects *effect.Analysis, literals *literal.Reader, imports Imports) *Analysis {
 	return &Analysis{
 		prog:      prog,
 		effects:   effects,
+		literals:  literals,
 		imports:   imports,
 		loops:     map[*program.Decl][]*Loop{},
 		summaries: map[*program.Decl]Summary{},
@@ -91,7 +94,8 @@ func (a *Analysis) Loops(d *program.Decl) []*Loop {
 }
 
 func (a *Analysis) model(l *Loop) *Loop {
-	l.Single = l.Func.AtMostOne(l.Map, l.start.Block())
+	l.analysis = a
+	l.Single = l.Func.AtMostOne(l.Map, l.start.Block()) || l.hasOneConstantEntry()
 	l.findBlocks()
 	l.findEffects(a.effects)
 	l.findDependences()

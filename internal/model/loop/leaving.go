@@ -174,7 +174,7 @@ func (x *Exit) passesLimit(c program.Cond) bool {
 // OrderMatters reports whether x lets the order of the entries reach a result
 // or an effect.
 func (x *Exit) OrderMatters() bool {
-	return x.Picks() || len(x.Unfinished()) > 0 || x.Rival() != nil || x.Erratic()
+	return x.Picks() || len(x.Unfinished()) > 0 || x.Rival() != nil || x.Erratic() || x.cutsCallsShort()
 }
 
 // followsLast matches delete(m, k); if len(m) == 0 { x }, which only the last entry can take.

@@ -54,6 +54,9 @@ type Loop struct {
 	order   map[*ssa.BasicBlock]int
 	repeats map[*ssa.BasicBlock]bool // those that can reach the next iteration
 	flow    dependences
+
+	analysis *Analysis
+	calls    []*Effect // the result of Calls
 }
 
 // Pos returns the position of the loop's for, or of its call.
@@ -76,29 +79,16 @@ func (l *Loop) IsKey(v ssa.Value) bool {
 	if call := l.Func.CallOf(v); call != nil && l.parts[call.Instr.Value()] == OnKey {
 		return true
 	}
-	return l.Func.Place(v) == l.key && !l.Func.Narrows(v)
+	at := l.Func.Place(v)
+	if l.inValue(at) && at != l.value {
+		field := l.keyField()
+		return field != "" && at == l.value.Join(field) && !l.Func.Narrows(v)
+	}
+	return at == l.key && !l.Func.Narrows(v)
 }
 
 // IsValue reports whether v is the current entry's value.
 func (l *Loop) IsValue(v ssa.Value) bool { return v != nil && l.Func.Place(v) == l.value }
-
-// KeyPath returns where v, or the composite literal v, holds the current key.
-func (l *Loop) KeyPath(v ssa.Value) (place.Path, bool) { return l.pathOf(v, l.IsKey) }
-
-// ValuePath is like KeyPath, for the current value.
-func (l *Loop) ValuePath(v ssa.Value) (place.Path, bool) { return l.pathOf(v, l.IsValue) }
-
-func (l *Loop) pathOf(v ssa.Value, is func(ssa.Value) bool) (place.Path, bool) {
-	if v == nil || is(v) {
-		return "", v != nil
-	}
-	for _, part := range l.Func.Parts(v) {
-		if is(part.Val) {
-			return l.Func.Place(part.Addr).Path, true
-		}
-	}
-	return "", false
-}
 
 // Repeats reports whether instr is in the loop and can be followed by another
 // iteration.

@@ -37,6 +37,17 @@ func (o *Outline) HasField(name string) bool {
 	return slices.ContainsFunc(o.Fields, func(field *types.Var) bool { return field.Name() == name })
 }
 
+// Mentions reports whether d can name v, which is not a number or a boolean.
+func (d *Decl) Mentions(v *types.Var) bool {
+	switch {
+	case v.IsField():
+		return d.Outline().HasField(v.Name())
+	case isPackageLevel(v):
+		return Encloses(d.Syntax, v.Pos()) || slices.Contains(d.Outline().members, types.Object(v))
+	}
+	return Encloses(d.Syntax, v.Pos())
+}
+
 // OverBudget reports whether the declaration is too large to analyse.
 func (o *Outline) OverBudget() bool { return o.Nodes > MaxNodes || o.MapRanges > MaxLoops }
 

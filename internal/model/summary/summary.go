@@ -62,10 +62,10 @@ func run(pass *analysis.Pass) (any, error) {
 	imports := importFacts(pass)
 	prog := program.New(pass, imports)
 	p := &Package{Program: prog, Literals: literal.NewReader(prog), imports: imports}
-	p.Effects = effect.NewAnalysis(prog, imports)
-	p.loops = loop.NewAnalysis(prog, p.Effects, imports)
-	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, imports)
 	p.Footprints = footprint.New(pass, prog)
+	p.Effects = effect.NewAnalysis(prog, p.Footprints, imports)
+	p.loops = loop.NewAnalysis(prog, p.Effects, p.Literals, imports)
+	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, imports)
 	if err := errors.Join(p.export(pass), p.Footprints.Export(pass)); err != nil {
 		return nil, err
 	}
