@@ -139,7 +139,7 @@ func (a *Analysis) resultOf(d *program.Decl) *result {
 // hasSource reports, without building d, whether order can come into it.
 func (a *Analysis) hasSource(d *program.Decl) bool {
 	return a.loops.MayLoop(d) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
-		if _, ok := known.ListingOf(callee.Func, callee.Name); ok {
+		if _, ok := known.ListingOf(callee.Func, callee.Name); ok || a.prog.IsUnordered(callee.Func) {
 			return true
 		}
 		return !a.isSummarisedByRow(callee.Func, callee.Name) &&
@@ -195,8 +195,12 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			continue
 		}
 		a.called[call.Callee] = a.called[call.Callee] || call.Callee != f.Decl.Object
+		declared, isUnordered := a.unorderedSource(f, call)
+		if isUnordered {
+			run(&Trace{Source: declared.source}, instr, declared.plant)
+		}
 		for _, o := range a.origins(call.Callee) {
-			if !follows(f.Decl, o) {
+			if !follows(f.Decl, o) || isUnordered && o.lists() {
 				continue
 			}
 			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, Calls: o.Calls + 1}

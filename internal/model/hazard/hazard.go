@@ -130,6 +130,7 @@ func Find(model Model, loops []*loop.Loop, traces []*flow.Trace) ([]*Hazard, []C
 		f.inTrace(t)
 	}
 	f.inCalls()
+	f.clearUnordered()
 	return f.hazards, f.cleared
 }
 

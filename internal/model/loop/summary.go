@@ -122,6 +122,14 @@ func (a *Analysis) walkOf(fn *types.Func, name string) *Walk {
 	if !iterates && !takesCallback {
 		return nil
 	}
+	if walk := a.foundWalk(fn, iterates); walk != nil || !a.prog.IsUnordered(fn) {
+		return walk
+	}
+	return declaredWalk(fn)
+}
+
+// foundWalk returns the walk that the code of fn shows, or nil.
+func (a *Analysis) foundWalk(fn *types.Func, iterates bool) *Walk {
 	d := a.prog.Decl(fn)
 	if d == nil {
 		return a.imports.Loops(fn).Walk

@@ -51,8 +51,8 @@ func (f *Func) CallOf(v ssa.Value) *Call {
 
 func (f *Func) implementation(common *ssa.CallCommon) *types.Func {
 	abstract := common.Method.Origin()
-	// A row for the interface says more than the code behind it.
-	if _, ok := known.ListingOf(abstract, f.Prog.nameOf(abstract)); ok {
+	// A row or a directive for the interface says more than the code behind it.
+	if _, ok := known.ListingOf(abstract, f.Prog.nameOf(abstract)); ok || f.Prog.IsUnordered(abstract) {
 		return abstract
 	}
 	if method := ConcreteMethod(f.Source(common.Value).Type(), abstract); method != nil {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/directive"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 )
 
@@ -39,6 +40,8 @@ type Program struct {
 	Decls []*Decl // in source order
 	// Module is the path of the package's module.
 	Module string
+	// Declared holds what directives say of the functions.
+	Declared directive.Declarations
 
 	imports   Imports
 	byPos     []*Decl
@@ -73,6 +76,7 @@ func New(pass *analysis.Pass, imports Imports) *Program {
 		Pkg:       pass.Pkg,
 		Info:      pass.TypesInfo,
 		Files:     pass.Files,
+		Declared:  directive.Read(pass.Files, pass.TypesInfo),
 		imports:   imports,
 		byObject:  map[*types.Func]*Decl{},
 		funcNames: map[*types.Func]string{},

@@ -21,6 +21,8 @@ type Shape struct {
 	// Makes names the type of the function's own package, or after a star the
 	// pointer to it, that its first result always holds although it is an interface.
 	Makes string `json:"makes,omitempty"`
+	// Unordered is set in facts alone. [Program.IsUnordered] answers for any function.
+	Unordered bool `json:"unordered,omitempty"`
 }
 
 // Shape returns the shape of fn.

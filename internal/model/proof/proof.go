@@ -38,3 +38,6 @@ type Applied struct {
 	Proof
 	Pos token.Pos
 }
+
+// Unordered is the author's word, which moves the question to the callers.
+var Unordered = Proof{"unordered", "a directive says that the result is in no order, so each caller answers for it"}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -75,15 +76,12 @@ func run(pass *analysis.Pass) (any, error) {
 func (p *Package) export(pass *analysis.Pass) error {
 	facts := map[*types.TypeName]*strings.Builder{}
 	var owners []*types.TypeName
-	for _, d := range p.Program.Decls {
-		if d.Object == nil || !d.Object.Exported() || isRunByGoTest(d) {
-			continue
-		}
-		t := owner(d.Object)
+	for fn, summary := range p.summaries {
+		t := owner(fn)
 		if facts[t] == nil {
 			facts[t], owners = new(strings.Builder), append(owners, t)
 		}
-		if err := addLine(facts[t], d.Object.Name(), p.summarise(d)); err != nil {
+		if err := addLine(facts[t], fn.Name(), summary); err != nil {
 			return err
 		}
 	}
@@ -99,6 +97,22 @@ func (p *Package) export(pass *analysis.Pass) error {
 	return nil
 }
 
+// summaries yields those of the functions that other packages can call.
+func (p *Package) summaries(yield func(*types.Func, function) bool) {
+	for _, d := range p.Program.Decls {
+		if d.Object != nil && d.Object.Exported() && !isRunByGoTest(d) && !yield(d.Object, p.summarise(d)) {
+			return
+		}
+	}
+	byName := func(a, b *types.Func) int { return strings.Compare(a.FullName(), b.FullName()) }
+	for _, fn := range slices.SortedFunc(maps.Keys(p.Program.Declared.Unordered), byName) {
+		isNamed := fn.Signature().Recv() == nil || owner(fn) != nil // unlike a method of an interface literal
+		if p.Program.Decl(fn) == nil && fn.Exported() && isNamed && !yield(fn, function{Shape: program.Shape{Unordered: true}}) {
+			return
+		}
+	}
+}
+
 func isRunByGoTest(d *program.Decl) bool {
 	return d.InTest && slices.ContainsFunc([]string{"Test", "Benchmark", "Example", "Fuzz"}, func(prefix string) bool {
 		return strings.HasPrefix(d.Object.Name(), prefix)
@@ -107,6 +121,7 @@ func isRunByGoTest(d *program.Decl) bool {
 
 func (p *Package) summarise(d *program.Decl) function {
 	summary := function{Shape: p.Program.Shape(d.Object), Loops: p.loops.Summary(d.Object), Flows: p.flows.Summary(d)}
+	summary.Shape.Unordered = p.flows.IsUnordered(d.Object)
 	if !d.HasHiddenReceiver() || d.Outline().ChangesMap {
 		summary.Effects = p.Effects.Shared(d)
 	}

@@ -1,0 +1,14 @@
+package analyzers_test
+
+import (
+	"testing"
+
+	"golang.org/x/tools/go/analysis/analysistest"
+
+	"github.com/mapmutcheck/mapmutcheck/analyzers"
+)
+
+func TestUnordered(t *testing.T) {
+	t.Parallel()
+	analysistest.Run(t, fixtures(t), configured(t, analyzers.Options{Strict: true}), "./unordered/...")
+}
