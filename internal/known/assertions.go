@@ -72,12 +72,24 @@ var comparisons = map[string]Claim{
 	gotestTools + "/cmp.Contains":      Includes,
 	gotestTools + "/cmp.Error":         ErrorIs,
 	gotestTools + "/cmp.ErrorContains": ErrorMention,
+
+	genericQt + ".Equals":         Equals,
+	genericQt + ".DeepEquals":     Equals,
+	genericQt + ".CmpEquals":      Equals,
+	genericQt + ".JSONEquals":     Equals,
+	genericQt + ".ContentEquals":  SameElements,
+	genericQt + ".HasLen":         HasLength,
+	genericQt + ".SliceContains":  Includes,
+	genericQt + ".StringContains": Includes,
+	genericQt + ".IsNil":          IsEmpty,
+	genericQt + ".IsTrue":         IsTrue,
+	genericQt + ".IsFalse":        IsFalse,
 }
 
 // AssertionOf returns what fn claims, and the number of its first operand. The
 // second operand, if any, follows it.
 func AssertionOf(fn *types.Func) (claim Claim, operand int) {
-	name := packagePath(fn.Pkg()) + "." + fn.Name()
+	name := memberName(fn)
 	if claim, ok := claims[name]; ok {
 		return claim, 1
 	}
@@ -95,6 +107,7 @@ func InAssertionLibrary(fn *types.Func) bool {
 
 var assertionLibraries = setOf(
 	"", "testing "+testify+" "+gomega+" "+gotestTools+" "+gotestTools+"/cmp",
+	"", gocheck+" "+convey+" "+quicktest+" "+genericQt,
 	"github.com/shoenig/", "test test/must",
 )
 
@@ -126,14 +139,40 @@ var Expectations = map[string]bool{
 	gomega + ".Assertion.ShouldNot": false,
 }
 
-// A Matcher holds what a gomega matcher claims, as it stands and negated.
+// Checks maps a function that applies a matcher to the argument that it judges.
+// The matcher and a list of what it expects come next:
+//
+//	c.Assert(got, DeepEquals, want)
+var Checks = map[string]int{
+	gocheck + ".C.Assert":    1,
+	gocheck + ".C.Check":     1,
+	quicktest + ".Assert":    1,
+	quicktest + ".Check":     1,
+	quicktest + ".C.Assert":  1,
+	quicktest + ".C.Check":   1,
+	convey + ".So":           0,
+	convey + ".SoMsg":        1,
+	convey + ".C.So":         1,
+	convey + ".C.SoMsg":      2,
+	convey + ".Assertion.So": 1,
+}
+
+// A Matcher holds what a matcher claims, as it stands and negated.
 type Matcher struct {
 	Claim, Negated Claim
 	Lists          bool // it can take the expected elements as its arguments
 }
 
-// Matchers holds gomega's matchers.
-var Matchers = map[string]Matcher{
+// MatcherOf returns the row of a function or variable that gives a matcher.
+func MatcherOf(obj types.Object) (Matcher, bool) {
+	row, ok := matchers[memberName(obj)]
+	return row, ok
+}
+
+// memberName is like Name, but leaves out a method's receiver.
+func memberName(obj types.Object) string { return packagePath(obj.Pkg()) + "." + obj.Name() }
+
+var matchers = map[string]Matcher{
 	gomega + ".Equal":             {Claim: Equals},
 	gomega + ".BeEquivalentTo":    {Claim: Equals},
 	gomega + ".BeComparableTo":    {Claim: Equals},
@@ -154,20 +193,105 @@ var Matchers = map[string]Matcher{
 	gomega + ".HaveOccurred":      {Claim: Fails, Negated: Succeeds},
 	gomega + ".Succeed":           {Claim: Succeeds, Negated: Fails},
 	gomega + ".MatchError":        {Claim: ErrorIs},
+
+	gocheck + ".Equals":     {Claim: Equals},
+	gocheck + ".DeepEquals": {Claim: Equals},
+	gocheck + ".HasLen":     {Claim: HasLength},
+	gocheck + ".IsNil":      {Claim: IsEmpty},
+	gocheck + ".NotNil":     {Negated: IsEmpty},
+
+	quicktest + ".Equals":        {Claim: Equals},
+	quicktest + ".DeepEquals":    {Claim: Equals},
+	quicktest + ".CmpEquals":     {Claim: Equals},
+	quicktest + ".JSONEquals":    {Claim: Equals},
+	quicktest + ".ContentEquals": {Claim: SameElements},
+	quicktest + ".HasLen":        {Claim: HasLength},
+	quicktest + ".Contains":      {Claim: Includes, Negated: Excludes},
+	quicktest + ".IsNil":         {Claim: IsEmpty},
+	quicktest + ".IsNotNil":      {Negated: IsEmpty},
+	quicktest + ".IsTrue":        {Claim: IsTrue, Negated: IsFalse},
+	quicktest + ".IsFalse":       {Claim: IsFalse, Negated: IsTrue},
+
+	convey + ".ShouldEqual":               {Claim: Equals},
+	convey + ".ShouldResemble":            {Claim: Equals},
+	convey + ".ShouldEqualJSON":           {Claim: Equals},
+	convey + ".ShouldEqualTrimSpace":      {Claim: Equals},
+	convey + ".ShouldHaveLength":          {Claim: HasLength},
+	convey + ".ShouldContain":             {Claim: Includes},
+	convey + ".ShouldContainKey":          {Claim: Includes},
+	convey + ".ShouldContainSubstring":    {Claim: Includes},
+	convey + ".ShouldNotContain":          {Claim: Excludes},
+	convey + ".ShouldNotContainKey":       {Claim: Excludes},
+	convey + ".ShouldNotContainSubstring": {Claim: Excludes},
+	convey + ".ShouldBeEmpty":             {Claim: IsEmpty},
+	convey + ".ShouldBeNil":               {Claim: IsEmpty},
+	convey + ".ShouldNotBeEmpty":          {},
+	convey + ".ShouldNotBeNil":            {},
+	convey + ".ShouldBeTrue":              {Claim: IsTrue},
+	convey + ".ShouldBeFalse":             {Claim: IsFalse},
 }
 
-// NotMatcher names gomega's negation.
-const NotMatcher = gomega + ".Not"
+// Negations holds the functions that turn a matcher or a comparison round.
+var Negations = setOf(gomega, ".Not", gocheck, ".Not", quicktest, ".Not", genericQt, ".Not")
+
+// A Reading is a set of ways in which a comparison departs from reflect.DeepEqual.
+type Reading int
+
+// The readings.
+const (
+	ExportedOnly Reading = 1 << iota // it skips unexported fields
+	EqualMethods                     // it leaves a value that has an Equal method to that
+	AsJSON                           // it decodes texts, so an object's members have no order
+	AsYAML                           // likewise
+
+	AsDocument = AsJSON | AsYAML
+)
+
+// Has reports whether r has any of the given ways.
+func (r Reading) Has(ways Reading) bool { return r&ways != 0 }
+
+// ReadingOf returns how an assertion, a comparison or a matcher reads its operands.
+func ReadingOf(obj types.Object) Reading {
+	name := memberName(obj)
+	return readings[name] | readings[strings.TrimSuffix(name, "f")]
+}
+
+var readings = map[string]Reading{
+	testify + ".EqualExportedValues": ExportedOnly,
+	deep + ".Equal":                  ExportedOnly | EqualMethods,
+
+	goCmp + ".Diff":                   EqualMethods,
+	goCmp + ".Equal":                  EqualMethods,
+	gotestTools + ".DeepEqual":        EqualMethods,
+	gotestTools + "/cmp.DeepEqual":    EqualMethods,
+	gomega + ".BeComparableTo":        EqualMethods,
+	quicktest + ".DeepEquals":         EqualMethods,
+	quicktest + ".CmpEquals":          EqualMethods,
+	genericQt + ".DeepEquals":         EqualMethods,
+	genericQt + ".CmpEquals":          EqualMethods,
+	"github.com/shoenig/test.Eq":      EqualMethods,
+	"github.com/shoenig/test/must.Eq": EqualMethods,
+
+	testify + ".JSONEq":         AsJSON,
+	gomega + ".MatchJSON":       AsJSON,
+	quicktest + ".JSONEquals":   AsJSON,
+	genericQt + ".JSONEquals":   AsJSON,
+	convey + ".ShouldEqualJSON": AsJSON,
+	testify + ".YAMLEq":         AsYAML,
+	gomega + ".MatchYAML":       AsYAML,
+}
 
 // Diffs holds the comparisons whose result is empty for equal operands.
-var Diffs = setOf(goCmp+".", "Diff", "bytes.", "Compare", "slices.", "Compare")
+var Diffs = setOf(goCmp+".", "Diff", "bytes.", "Compare", "slices.", "Compare", deep+".", "Equal")
 
-// TakesOptions holds the comparisons whose last argument is a list of go-cmp
-// options.
+// TakesOptions holds the comparisons whose last argument is a list of options.
 var TakesOptions = setOf(
 	goCmp+".", "Diff Equal",
 	gotestTools, ".DeepEqual /cmp.DeepEqual",
 	gomega+".", "BeComparableTo",
+	quicktest+".", "CmpEquals",
+	genericQt+".", "CmpEquals",
+	deep+".", "Equal",
 	"github.com/shoenig/", "test.Eq test/must.Eq",
 )
 
@@ -182,7 +306,7 @@ var OrderedOptions = setOf(
 // FailsTest reports whether a call of fn marks the running test as failed.
 func FailsTest(fn *types.Func) bool {
 	switch packagePath(fn.Pkg()) {
-	case "testing":
+	case "testing", gocheck:
 		return startsWithWord(fn.Name(), "error", "fatal", "fail")
 	case testify, "github.com/onsi/ginkgo/v2":
 		return startsWithWord(fn.Name(), "fail")
@@ -191,4 +315,4 @@ func FailsTest(fn *types.Func) bool {
 }
 
 // Subtests holds the functions that run their argument as a test of its own.
-var Subtests = setOf("testing.", "T.Run B.Run", "github.com/stretchr/testify/suite.", "Suite.Run")
+var Subtests = setOf("testing.", "T.Run B.Run", "github.com/stretchr/testify/suite.", "Suite.Run", quicktest+".", "C.Run")

@@ -25,6 +25,10 @@ var twins = map[string]string{
 	"gotest.tools/assert/cmp":             gotestTools + "/cmp",
 	"github.com/onsi/gomega/types":        gomega,
 	"github.com/onsi/gomega/internal":     gomega,
+	"github.com/go-check/check":           gocheck,
+	"github.com/pingcap/check":            gocheck,
+	"github.com/smarty/assertions":        convey,
+	"github.com/smartystreets/assertions": convey,
 	"gopkg.in/yaml.v2":                    yaml,
 	"gopkg.in/yaml.v3":                    yaml,
 	"go.yaml.in/yaml/v2":                  yaml,
@@ -38,6 +42,11 @@ const (
 	testify     = "github.com/stretchr/testify/assert"
 	gotestTools = "gotest.tools/v3/assert"
 	gomega      = "github.com/onsi/gomega"
+	gocheck     = "gopkg.in/check.v1"
+	convey      = "github.com/smartystreets/goconvey/convey"
+	quicktest   = "github.com/frankban/quicktest"
+	genericQt   = "github.com/go-quicktest/qt"
+	deep        = "github.com/go-test/deep"
 	goCmp       = "github.com/google/go-cmp/cmp"
 	yaml        = "sigs.k8s.io/yaml"
 	proto       = "google.golang.org/protobuf/proto"

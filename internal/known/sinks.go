@@ -56,6 +56,7 @@ var sinks = map[string]SinkRow{
 	"maps.Equal":                     {Comparison, 0, 1},
 	goCmp + ".Equal":                 {Comparison, 0, 1},
 	goCmp + ".Diff":                  {Comparison, 0, 1},
+	deep + ".Equal":                  {Comparison, 0, 1},
 	proto + ".Equal":                 {Comparison, 0, 1},
 	"strings.NewReplacer":            {Replacer, 0, 0},
 	"os.WriteFile":                   {File, 1, 1},

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
@@ -22,8 +23,11 @@ type Assertion struct {
 	Elements []ast.Expr
 	// Lenient says that options may sort or skip parts of the operands.
 	Lenient bool
-	Func    *program.Func
-	Instr   ssa.Instruction
+	Reading known.Reading
+	// Within is the path to the value from the operand, if that is a list of arguments.
+	Within place.Path
+	Func   *program.Func
+	Instr  ssa.Instruction
 }
 
 // Of returns what the test claims about operand by means of instr, or nil.
@@ -57,7 +61,7 @@ func (a *Assertion) readCall(call *program.Call, operand ssa.Value) {
 	if call.Callee == nil || syntax == nil {
 		return
 	}
-	a.Syntax, a.Lenient = syntax, IsLenient(f, call)
+	a.Syntax, a.Lenient, a.Reading = syntax, IsLenient(f, call), known.ReadingOf(call.Callee)
 	position := slices.Index(call.Args, operand)
 	if subject, ok := known.ExpectOperand(call.Callee); ok {
 		if position == subject {
@@ -65,8 +69,15 @@ func (a *Assertion) readCall(call *program.Call, operand ssa.Value) {
 		}
 		return
 	}
+	if subject, ok := known.Checks[call.Name]; ok {
+		a.readCheck(call, subject, position)
+		return
+	}
 
 	claim, first := known.AssertionOf(call.Callee)
+	if claim != known.NoClaim && isNegated(f, call) {
+		return
+	}
 	if row, ok := known.SinkOf(call.Callee, call.Name); ok && row.Sink == known.Comparison {
 		if first = row.From; demandsEquality(f, call) {
 			claim = known.Equals
@@ -75,39 +86,6 @@ func (a *Assertion) readCall(call *program.Call, operand ssa.Value) {
 	symmetric := claim == known.Equals || claim == known.SameElements
 	if position == first || symmetric && position == first+1 {
 		a.Claim, a.Expected = claim, f.Prog.Argument(syntax, first+1-(position-first))
-	}
-}
-
-// readExpectation matches Expect(x).To(Matcher(y)).
-func (a *Assertion) readExpectation(expect *program.Call) {
-	f := a.Func
-	for _, use := range f.Uses(expect.Result(0)) {
-		instr, ok := use.Instr.(*ssa.Call)
-		if !ok {
-			continue
-		}
-		to := f.Call(instr)
-		positive, ok := known.Expectations[to.Name]
-		if !ok {
-			continue
-		}
-		matcher := f.CallOf(to.Args[1])
-		for matcher != nil && matcher.Name == known.NotMatcher {
-			matcher, positive = f.CallOf(matcher.Args[0]), !positive
-		}
-		if matcher == nil || f.Syntax(matcher) == nil || f.Syntax(to) == nil {
-			return
-		}
-		row := known.Matchers[matcher.Name]
-		if a.Claim = row.Claim; !positive {
-			a.Claim = row.Negated
-		}
-		a.Syntax, a.Instr, a.Lenient = f.Syntax(to), instr, IsLenient(f, matcher)
-		if args := f.Syntax(matcher).Args; row.Lists && len(args) > 1 {
-			a.Elements = args
-		} else if len(args) > 0 {
-			a.Expected = args[0]
-		}
 	}
 }
 
@@ -156,8 +134,25 @@ func demandsEquality(f *program.Func, call *program.Call) bool {
 		return ok && truth
 	}
 	return slices.ContainsFunc(f.Uses(call.Result(0)), func(use program.Use) bool {
-		a := Of(f, use.Instr, use.Operand)
-		return a != nil && (a.Claim == known.Equals || a.Claim == known.IsEmpty)
+		if a := Of(f, use.Instr, use.Operand); a != nil {
+			return a.Claim == known.Equals || a.Claim == known.IsEmpty
+		}
+		// A list of differences is often measured, or reported one by one.
+		return program.IsList(call.Result(0).Type()) && failureIn(f, use.Instr.Block()) != nil || demandsNoLength(f, use)
+	})
+}
+
+// demandsNoLength matches the use of x in if len(x) > 0 { t.Fail() }.
+func demandsNoLength(f *program.Func, use program.Use) bool {
+	length, ok := use.Instr.(*ssa.Call)
+	return ok && f.LenOperand(length) != nil && slices.ContainsFunc(f.Uses(length), func(test program.Use) bool {
+		op, ok := test.Instr.(*ssa.BinOp)
+		if !ok {
+			return false
+		}
+		truth, isDemanded := demanded(f, op)
+		r, _ := program.Cond{Value: op, True: truth}.Relation()
+		return isDemanded && r.Op == token.EQL && program.IsInt(r.Y, 0)
 	})
 }
 

@@ -13,7 +13,16 @@ import (
 // asserts records the sink that c is if it is an assertion, and reports whether it is.
 func (t *tracer) asserts(c carrier) bool {
 	if a := assertion.Of(t.f, c.Instr, c.Operand); a != nil {
-		t.flow.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
+		var isOperand bool
+		if c.path, isOperand = c.path.CutPrefix(a.Within); !isOperand {
+			return true // it is part of the message
+		}
+		if a.Within != "" {
+			c.Operand = t.f.Spread(c.Operand)[0]
+		}
+		if c, seen := t.asRead(c, a.Reading); seen {
+			t.flow.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
+		}
 		return true
 	}
 	if v, ok := c.Instr.(ssa.Value); ok && program.IsBool(v.Type()) && !assertion.IsDemanded(t.f, v) {

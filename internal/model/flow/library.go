@@ -98,6 +98,8 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		}
 	case t.effects.Footprints.OnlyLogs(fn), known.NeverReturns(fn):
 		t.clears(proof.OnlyLogged, t.posOf(call.Instr))
+	case assertion.HasUnknownMatcher(f, call):
+		t.passedOn(call, c)
 	default:
 		return known.InAssertionLibrary(fn) || known.IsReset(fn, name) ||
 			known.IsSynchronisation(fn, name)
@@ -145,7 +147,9 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 		if assertion.IsLenient(t.f, call) {
 			c.mark = c.mark.after(Step{Kind: Assumed, Detail: "the comparison's options", Pos: t.posOf(call.Instr)})
 		}
-		t.compares(call.Instr, c, call.Args[row.From+row.To-arg])
+		if c, seen := t.asRead(c, known.ReadingOf(call.Callee)); seen {
+			t.compares(call.Instr, c, call.Args[row.From+row.To-arg])
+		}
 	default:
 		t.sink(call.Instr, Sink{Kind: t.byFileName(row.Sink, call.Args[0]), Mark: c.mark, Path: c.path})
 	}

@@ -29,7 +29,7 @@ func (a *Asserted) ExpectsOneOrder() bool {
 	return slices.ContainsFunc(values, func(v literal.Value) bool {
 		if a.Sink.Mark.State == flow.Text {
 			text, ok := a.text(v.Expr)
-			return ok && a.inRow(v).showsTwoEntries(text)
+			return ok && a.inRow(v).ordersTwoEntries(text, a.Sink.Assertion.Reading)
 		}
 		if !a.listsTwo(v.Expr) {
 			return false
