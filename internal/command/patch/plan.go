@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
@@ -85,35 +86,48 @@ type merger struct {
 type file struct {
 	content []byte
 	digest  string
-	edits   []unit.Edit
+	edits   []unit.Edit // in order, and none overlaps another
+}
+
+// nearby returns the edits that touch the bytes of edit.
+func (f *file) nearby(edit unit.Edit) []unit.Edit {
+	from := sort.Search(len(f.edits), func(i int) bool { return f.edits[i].End >= edit.Start })
+	rest := f.edits[from:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Start > edit.End })]
+}
+
+// insert puts edit after any other insertion at the same point.
+func (f *file) insert(edit unit.Edit) {
+	at := sort.Search(len(f.edits), func(i int) bool {
+		return cmp.Or(cmp.Compare(f.edits[i].Start, edit.Start), cmp.Compare(f.edits[i].End, edit.End)) > 0
+	})
+	f.edits = slices.Insert(f.edits, at, edit)
 }
 
 // add takes all the edits of a finding's fix, or none.
 func (m *merger) add(f unit.Finding) error {
 	var fresh []unit.Edit
 	for _, edit := range f.Fix.Edits {
-		if err := m.guard.check(f.Package, edit.File); err != nil {
-			return err
-		}
-		target, err := m.read(edit.File)
+		target, err := m.read(f.Package, edit.File)
 		if err != nil {
 			return err
 		}
 		overlapsEdit := func(other unit.Edit) bool { return overlap(edit, other) }
+		nearby := target.nearby(edit)
 		switch {
 		case target.digest != edit.Digest:
 			return errChanged
 		case edit.Start < 0 || edit.Start > edit.End || edit.End > len(target.content) || slices.ContainsFunc(fresh, overlapsEdit):
 			return errors.New("its edits are invalid, which is a bug in mapmutcheck")
-		case slices.Contains(target.edits, edit):
-		case slices.ContainsFunc(target.edits, overlapsEdit):
+		case slices.Contains(nearby, edit):
+		case slices.ContainsFunc(nearby, overlapsEdit):
 			return errOverlap
 		default:
 			fresh = append(fresh, edit)
 		}
 	}
 	for _, edit := range fresh {
-		m.files[edit.File].edits = append(m.files[edit.File].edits, edit)
+		m.files[edit.File].insert(edit)
 	}
 	return nil
 }
@@ -124,8 +138,11 @@ func overlap(a, b unit.Edit) bool {
 	return a.File == b.File && a.Start < b.End && b.Start < a.End
 }
 
-func (m *merger) read(name string) (*file, error) {
+func (m *merger) read(pkg, name string) (*file, error) {
 	if m.files[name] == nil {
+		if err := m.guard.check(pkg, name); err != nil {
+			return nil, err
+		}
 		content, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
@@ -142,9 +159,6 @@ func (m *merger) changes() ([]Change, error) {
 		if len(f.edits) == 0 {
 			continue
 		}
-		slices.SortStableFunc(f.edits, func(a, b unit.Edit) int {
-			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
-		})
 		edited, err := rewrite(f.content, f.edits)
 		if err != nil {
 			return nil, fmt.Errorf("%s would not parse, which is a bug in mapmutcheck: %w", name, err)

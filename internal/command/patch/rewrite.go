@@ -84,7 +84,10 @@ func formatDecls(src []byte, touched []span, s style) ([]byte, error) {
 	)
 	for _, decl := range file.Decls {
 		at := declSpan(fset, decl)
-		if !slices.ContainsFunc(touched, func(t span) bool { return t.start < at.end && at.start < t.end }) {
+		for len(touched) > 0 && touched[0].end <= at.start {
+			touched = touched[1:]
+		}
+		if len(touched) == 0 || touched[0].start >= at.end {
 			continue
 		}
 		// Only in a whole file does gofmt sort imports.
