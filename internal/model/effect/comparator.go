@@ -95,7 +95,10 @@ func (c comparator) add(x, y ssa.Value, greater, lossy bool, result *Comparison)
 	path, isPart := c.samePart(x, y)
 	key := SortKey{Path: c.prefix + path, Computed: !isPart || lossy, Name: c.name(x), Scale: c.scale(x)}
 	key.Descending = greater != (c.side(x, 0) == 1) != c.reversed
-	if !slices.ContainsFunc(result.Keys, func(earlier SortKey) bool { return earlier.Path == key.Path && earlier.Name == key.Name }) {
+	repeats := func(earlier SortKey) bool {
+		return earlier.Path == key.Path && earlier.Name == key.Name && earlier.Computed == key.Computed
+	}
+	if !slices.ContainsFunc(result.Keys, repeats) {
 		result.Keys = append(result.Keys, key)
 	}
 }
