@@ -5,42 +5,74 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"sort"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
 )
 
-// Making a fix takes a pass over its declaration and its file, so one run
-// makes only so many. The next run makes more. Declining takes such a pass too,
-// but recurs in every run, so it has a wider limit that later fixes seldom meet.
+// Making a fix takes a pass over its declaration, so one run makes only so many
+// there. The next run makes more. Declining takes such a pass too, but recurs in
+// every run, so it has a wider limit that later fixes seldom meet.
 const (
 	maxFixesInDecl = 20
-	maxFixesInFile = 250
-	triesPerFix    = 10
+	maxTriesInDecl = 200
 )
 
 // A fixer makes the fixes of the findings that are reported.
 type fixer struct {
 	pass        *analysis.Pass
 	generated   map[*token.File]bool
-	tried, made map[ast.Node]int // by file and by declaration
+	tried, made map[ast.Decl]int
 }
 
 func newFixer(pass *analysis.Pass, generated map[*token.File]bool) fixer {
-	return fixer{pass: pass, generated: generated, tried: map[ast.Node]int{}, made: map[ast.Node]int{}}
+	own := *pass
+	if pass.ReadFile != nil {
+		own.ReadFile = readingOnce(pass.ReadFile)
+	}
+	return fixer{pass: &own, generated: generated, tried: map[ast.Decl]int{}, made: map[ast.Decl]int{}}
+}
+
+func readingOnce(read func(string) ([]byte, error)) func(string) ([]byte, error) {
+	contents := map[string][]byte{}
+	return func(name string) (content []byte, err error) {
+		if contents[name] == nil {
+			contents[name], err = read(name)
+		}
+		return contents[name], err
+	}
+}
+
+// fixAll returns the fix of the finding that speaks for fault, together with
+// those of the other places at which the same order comes in.
+func (x fixer) fixAll(fault fault) (fix *analysis.SuggestedFix, declined string) {
+	if fix, declined = x.fix(fault[0]); fix == nil {
+		return nil, declined
+	}
+	seen := map[token.Pos]bool{fault[0].Pos: true}
+	for _, f := range fault {
+		if f.Fate != Folded || seen[f.Pos] {
+			continue
+		}
+		seen[f.Pos] = true
+		if more, _ := x.fix(f); more != nil {
+			fix = fixes.Combine(fix, more)
+		}
+	}
+	return fix, ""
 }
 
 // fix returns the first fix that the remedies of f give and that leaves
 // generated files alone, or else the reason why the best of them gives none.
 func (x fixer) fix(f Finding) (fix *analysis.SuggestedFix, declined string) {
 	if len(f.Remedies) == 0 {
-		return nil, ""
+		return nil, "no edit is sure to be what you mean; follow the advice in the finding"
 	}
-	file, decl := x.enclosing(f.Cause)
-	if decl != nil && (x.spent(file, maxFixesInFile) || x.spent(decl, maxFixesInDecl)) {
-		return nil, "one run makes only so many fixes in a function or file; deal with the findings above this one first"
+	decl := x.enclosing(f.Cause)
+	if decl != nil && (x.made[decl] >= maxFixesInDecl || x.tried[decl] >= maxTriesInDecl) {
+		return nil, "one run makes only so many fixes in a function; deal with the findings above this one first"
 	}
-	x.tried[file]++
 	x.tried[decl]++
 	inGenerated := func(edit analysis.TextEdit) bool { return x.generated[x.pass.Fset.File(edit.Pos)] }
 	for _, remedy := range f.Remedies {
@@ -50,7 +82,6 @@ func (x fixer) fix(f Finding) (fix *analysis.SuggestedFix, declined string) {
 		case slices.ContainsFunc(fix.TextEdits, inGenerated):
 			declined = cmp.Or(declined, "the code to change is generated; change its generator")
 		default:
-			x.made[file]++
 			x.made[decl]++
 			return fix, ""
 		}
@@ -58,42 +89,36 @@ func (x fixer) fix(f Finding) (fix *analysis.SuggestedFix, declined string) {
 	return nil, declined
 }
 
-func (x fixer) spent(n ast.Node, maxFixes int) bool {
-	return x.made[n] >= maxFixes || x.tried[n] >= maxFixes*triesPerFix
-}
-
-// enclosing returns the file and the declaration at pos, or nil if pos is in another package.
-func (x fixer) enclosing(pos token.Pos) (*ast.File, ast.Decl) {
-	for _, file := range x.pass.Files {
-		i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
-		if i < len(file.Decls) && file.FileStart <= pos {
-			return file, file.Decls[i]
-		}
-	}
-	return nil, nil
+// enclosing returns the declaration at pos, or nil if pos is in another package.
+func (x fixer) enclosing(pos token.Pos) ast.Decl {
+	_, decl := fixes.DeclAt(x.pass, pos)
+	return decl
 }
 
 // dropClashingFixes removes each fix that overlaps or repeats an earlier one,
 // since drivers give up on a whole file when fixes overlap. A shared import is
 // no clash.
-func dropClashingFixes(findings []Finding) {
-	var edits []analysis.TextEdit
+func (x fixer) dropClashingFixes(findings []Finding) {
+	edits := map[ast.Decl][]analysis.TextEdit{}
+	earlierThan := func(edit analysis.TextEdit) []analysis.TextEdit { return edits[x.enclosing(edit.Pos)] }
 	for i, f := range findings {
 		if f.Fix == nil {
 			continue
 		}
 		novel := slices.DeleteFunc(slices.Clone(f.Fix.TextEdits), func(edit analysis.TextEdit) bool {
-			return slices.ContainsFunc(edits, func(earlier analysis.TextEdit) bool {
+			return slices.ContainsFunc(earlierThan(edit), func(earlier analysis.TextEdit) bool {
 				return edit.Pos == earlier.Pos && edit.End == earlier.End && string(edit.NewText) == string(earlier.NewText)
 			})
 		})
 		clashes := slices.ContainsFunc(novel, func(edit analysis.TextEdit) bool {
-			return slices.ContainsFunc(edits, func(earlier analysis.TextEdit) bool { return edit.Pos < earlier.End && earlier.Pos < edit.End })
+			return slices.ContainsFunc(earlierThan(edit), func(earlier analysis.TextEdit) bool { return edit.Pos < earlier.End && earlier.Pos < edit.End })
 		})
 		if clashes || len(novel) == 0 {
 			findings[i].Fix, findings[i].Declined = nil, "the fix of another finding changes the same code; apply that one first"
-		} else {
-			edits = append(edits, novel...)
+			continue
+		}
+		for _, edit := range novel {
+			edits[x.enclosing(edit.Pos)] = append(earlierThan(edit), edit)
 		}
 	}
 }

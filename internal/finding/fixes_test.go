@@ -42,19 +42,16 @@ func TestFixBudget(t *testing.T) {
 
 	reset()
 	offer(first, maxFixesInDecl, declined)
-	if _, made := offer(first, 10*maxFixesInFile, nil); made != maxFixesInDecl {
+	if _, made := offer(first, 1000, nil); made != maxFixesInDecl {
 		t.Errorf("%d fixes after some were declined, want %d", made, maxFixesInDecl)
 	}
-	if _, made := offer(file.Decls[1:], maxFixesInDecl, nil); made != maxFixesInFile-maxFixesInDecl {
-		t.Errorf("%d fixes in the rest of the file, want %d", made, maxFixesInFile-maxFixesInDecl)
+	rest := file.Decls[1:]
+	if _, made := offer(rest, maxFixesInDecl, nil); made != len(rest)*maxFixesInDecl {
+		t.Errorf("%d fixes in the rest of the file, want %d", made, len(rest)*maxFixesInDecl)
 	}
 
 	reset()
-	if tried, _ := offer(first, 1000, declined); tried != maxFixesInDecl*triesPerFix {
-		t.Errorf("%d tries in one function, want %d", tried, maxFixesInDecl*triesPerFix)
-	}
-	reset()
-	if tried, _ := offer(file.Decls, 1000, declined); tried != maxFixesInFile*triesPerFix {
-		t.Errorf("%d tries in one file, want %d", tried, maxFixesInFile*triesPerFix)
+	if tried, _ := offer(first, 1000, declined); tried != maxTriesInDecl {
+		t.Errorf("%d tries in one function, want %d", tried, maxTriesInDecl)
 	}
 }

@@ -48,12 +48,12 @@ func (p Policy) Select(pass *analysis.Pass, found []Finding) *Result {
 			head.Fate, hidden[head.Cause] = NeedsStrict, true
 		}
 		if head.Fate == Reported {
-			head.Fix, head.Declined = fixer.fix(*head)
+			head.Fix, head.Declined = fixer.fixAll(fault)
 			result.Findings = append(result.Findings, merged(fault))
 		}
 		result.All = append(result.All, fault...)
 	}
-	dropClashingFixes(result.Findings)
+	fixer.dropClashingFixes(result.Findings)
 	for _, f := range result.Findings {
 		delete(hidden, f.Cause)
 	}

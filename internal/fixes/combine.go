@@ -8,8 +8,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// combine returns a fix that makes the edits of both, or first if they overlap.
-func combine(first, second *analysis.SuggestedFix) *analysis.SuggestedFix {
+// Combine returns a fix that makes the edits of both, or first if they overlap.
+func Combine(first, second *analysis.SuggestedFix) *analysis.SuggestedFix {
 	edits := slices.Clone(first.TextEdits)
 	for _, edit := range second.TextEdits {
 		repeats := func(other analysis.TextEdit) bool {

@@ -47,6 +47,7 @@ func (l *loopSyntax) pathTo(exit ast.Stmt, known []condition, swept ast.Node) *e
 			}
 		case *ast.CommClause:
 			p.add(false, n.Comm)
+			p.checkRivals(n)
 		default:
 			p.header(n, true)
 		}
@@ -65,6 +66,29 @@ func (l *loopSyntax) pathTo(exit ast.Stmt, known []condition, swept ast.Node) *e
 	}
 	p.findTested(before)
 	return p
+}
+
+// checkRivals declines if clause is taken once the loop has filled or drained a channel:
+//
+//	select { case out <- k: delete(m, k); default: return false }
+func (p *exitPath) checkRivals(clause *ast.CommClause) {
+	for _, stmt := range p.parent[clause].(*ast.BlockStmt).List {
+		rival := stmt.(*ast.CommClause)
+		var channel ast.Node = rival.Comm
+		if send, ok := rival.Comm.(*ast.SendStmt); ok {
+			channel = send.Chan
+		}
+		if rival == clause || channel == nil || p.leavesLoop(rival.Body) {
+			continue
+		}
+		if !contains(channel, func(id *ast.Ident) bool { return p.owns(p.info.Uses[id]) }) {
+			p.decline("the loop stops once a channel is full or empty, whatever the entry; if it matters which entries get through, keep them in order")
+		}
+	}
+}
+
+func (l *loopSyntax) leavesLoop(list []ast.Stmt) bool {
+	return len(list) > 0 && l.jumpOf(list[len(list)-1]) >= afterLoop
 }
 
 func (p *exitPath) add(guard bool, nodes ...ast.Node) {

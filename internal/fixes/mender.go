@@ -1,14 +1,12 @@
 package fixes
 
 import (
-	"cmp"
 	"errors"
 	"go/ast"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -97,106 +95,6 @@ func (m Mender) TieBreak(l *loop.Loop, winner *loop.Effect) (*analysis.Suggested
 	return TieBreak(m.code(), stmt, guard)
 }
 
-// SortKeys makes l go through sorted keys.
-func (m Mender) SortKeys(l *loop.Loop) (*analysis.SuggestedFix, error) {
-	if err := cmp.Or(sortWouldChoose(l), sortWouldCost(l)); err != nil {
-		return nil, err
-	}
-	if listing, ok := l.Snapshot.(*ast.CallExpr); ok {
-		return SortResult(m.code(), listing)
-	}
-	stmt, ok := l.Syntax.(*ast.RangeStmt)
-	if !ok {
-		return nil, errNotMap
-	}
-	return SortKeys(m.code(), stmt)
-}
-
-// sortWouldChoose returns an error if sorted keys would settle for good something
-// that is the author's to decide.
-func sortWouldChoose(l *loop.Loop) error {
-	switch {
-	case slices.ContainsFunc(l.Effects, (*loop.Effect).Collides):
-		return errors.New("two entries may land on one key; decide how they combine")
-	case slices.ContainsFunc(l.Effects, (*loop.Effect).ReplacesKey):
-		return errors.New("one replacement may change what another finds; decide which comes first, and keep them in a slice")
-	}
-	return nil
-}
-
-// sortWouldCost returns an error if sorting all the keys would be most of what l does.
-func sortWouldCost(l *loop.Loop) error {
-	drains := slices.ContainsFunc(l.Effects, (*loop.Effect).DeletesEntry)
-	for _, x := range l.Exits {
-		if drains || !x.Fails() {
-			return errors.New("the loop may stop after a few entries, and sorting all the keys each time could be far slower; " +
-				"if it matters which entries it takes, keep them in order")
-		}
-	}
-	conflicts := map[loop.Conflict]bool{}
-	for _, e := range l.Effects {
-		conflicts[e.Conflict()] = true
-	}
-	if delete(conflicts, loop.Commutes); conflicts[loop.Rounding] && len(conflicts) == 1 && len(l.Listings()) == 0 {
-		return errors.New("sorting the keys would make this sum many times slower; sort them if its last digits matter, or add up integers")
-	}
-	return nil
-}
-
-// Sort gives one order to the data of t, and to other data in map order that
-// meets it in a sink. It edits only this package: order from another is sorted
-// where it comes in.
-func (m Mender) Sort(t *flow.Trace) (*analysis.SuggestedFix, error) {
-	fix, err := m.sortSource(t)
-	if err != nil {
-		return nil, err
-	}
-	for _, other := range m.Model.Traces {
-		if other.Func != t.Func || other.Source == t.Source || other.Source.Cause != flow.Lists || !shareSink(t, other) {
-			continue
-		}
-		if more, err := m.sortSource(other); err == nil {
-			fix = combine(fix, more)
-		}
-	}
-	return fix, nil
-}
-
-func shareSink(a, b *flow.Trace) bool {
-	return slices.ContainsFunc(a.Sinks, func(x flow.Sink) bool {
-		return slices.ContainsFunc(b.Sinks, func(y flow.Sink) bool { return x.Pos == y.Pos && x.Kind == y.Kind })
-	})
-}
-
-func (m Mender) sortSource(t *flow.Trace) (*analysis.SuggestedFix, error) {
-	l := t.Source.Loop
-	if l == nil {
-		return m.sortCall(t)
-	}
-	// A tie-break orders that one list, and leaves all else to the map.
-	stmt, isRange := l.Syntax.(*ast.RangeStmt)
-	if listings := l.Listings(); isRange && t.TiedSort != nil && len(listings) == 1 {
-		if l.OrderlessBut(func(e *loop.Effect) bool { return e == listings[0].Effect }) {
-			if fix, err := TieBreakSort(m.code(), stmt, t.TiedSort); err == nil {
-				return fix, nil
-			}
-		}
-	}
-	return m.SortKeys(l)
-}
-
-// sortCall sorts the result of the call that brings t into the package.
-func (m Mender) sortCall(t *flow.Trace) (*analysis.SuggestedFix, error) {
-	call := cmp.Or(t.Source.Call, t.Entry)
-	switch {
-	case call == nil:
-		return nil, errors.New("the order comes from another package; sort it there")
-	case slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Kind == known.Pairing }):
-		return nil, errors.New("the list is matched by position with another; build both from the same sorted keys")
-	}
-	return SortResult(m.code(), call)
-}
-
 // Assertion mends a test that expects a list from a map in one order.
 func (m Mender) Assertion(a *testinput.Asserted) (*analysis.SuggestedFix, error) {
 	err := errNoOrderFreeForm
@@ -208,7 +106,7 @@ func (m Mender) Assertion(a *testinput.Asserted) (*analysis.SuggestedFix, error)
 	}
 	// A test usually expects the order of its fixture, so only then will sorting satisfy it.
 	if a.HasSortedFixture() {
-		return m.Sort(a.Trace)
+		return m.sortAll(a.Trace)
 	}
 	return nil, err
 }

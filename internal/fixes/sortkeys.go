@@ -48,9 +48,19 @@ func (l *loopSyntax) mayLoseOtherKeys() bool {
 			return l.callTo(call, "", "clear", "delete") != nil && l.isMap(call.Args[0]) && !ownKey
 		})
 	}
+	if work.Trusts && l.isDeletedFromElsewhere() {
+		return true // a writer could call back into this package
+	}
 	return !work.IsKnown() || work.Yields || slices.ContainsFunc(work.Entries(l.mapType), func(a footprint.Access) bool {
 		return a.Op == footprint.Delete && !a.AtOwnKey()
 	})
+}
+
+// isDeletedFromElsewhere reports whether the map is in a field or a package's
+// variable from which some function deletes.
+func (l *loopSyntax) isDeletedFromElsewhere() bool {
+	p := l.path(l.mapExpr)
+	return p != nil && !l.isLocal(p[len(p)-1]) && l.footprints.IsDeletedFrom(p[len(p)-1])
 }
 
 // mapIsPrivate reports whether the function makes the loop's map, and gives no

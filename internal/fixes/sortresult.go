@@ -2,6 +2,7 @@ package fixes
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -38,6 +39,8 @@ func SortResult(code Code, call *ast.CallExpr) (*analysis.SuggestedFix, error) {
 		e.sortList(call)
 	case ranged:
 		return SortKeys(code, rng)
+	case e.breaksTiesOfSorted(call):
+		return e.fix("Break ties by key")
 	default:
 		e.sortIterator(call)
 	}
@@ -75,19 +78,57 @@ func elementOf(t types.Type) types.Type {
 	return nil
 }
 
+// breaksTiesOfSorted makes the elements themselves the last comparison of
+// slices.SortedFunc(call, compare), and reports whether it could.
+func (e *editor) breaksTiesOfSorted(call *ast.CallExpr) bool {
+	consumer, _ := e.parent[call].(ast.Expr)
+	sorted := e.callTo(consumer, "slices", "SortedFunc", "SortedStableFunc")
+	return sorted != nil && isOrdered(elementOf(e.info.TypeOf(call))) && e.breakTies(sorted.Args[1], nil, "") == nil
+}
+
 // sortIterator sorts an iterator that is drained on the spot.
 func (e *editor) sortIterator(call *ast.CallExpr) {
 	consumer, _ := e.parent[call].(ast.Expr)
-	switch {
-	case !isOrdered(elementOf(e.info.TypeOf(call))):
+	collect := e.callTo(consumer, "slices", "Collect")
+	switch ordered := isOrdered(elementOf(e.info.TypeOf(call))); {
+	case !ordered && collect != nil && e.callTo(call, "maps", "Values") != nil:
+		e.collectByKey(collect, call)
+	case !ordered:
 		e.decline(errUnorderedElements.Error())
-	case e.callTo(consumer, "slices", "Collect") != nil:
-		e.renameCallee(e.callTo(consumer, "slices", "Collect"), "Sorted")
-	case e.callTo(consumer, "slices", "AppendSeq") != nil:
+	case collect != nil:
+		e.renameCallee(collect, "Sorted")
+	case e.callTo(consumer, "slices", "AppendSeq", "SortedFunc", "SortedStableFunc") != nil:
 		e.insert(e.offset(call.Pos()), e.use("slices", "Values", call.Pos())+"("+e.use("slices", "Sorted", call.Pos())+"(")
 		e.insert(e.end(call), "))")
 	default:
 		e.decline("the iterator is used later, when the map may have changed; sort where it is consumed")
+	}
+}
+
+// collectByKey lists values that have no order of their own in that of their keys.
+//
+//	list := slices.Collect(maps.Values(m))    var list []V
+//	                                          for _, key := range slices.Sorted(maps.Keys(m)) {
+//	                                              list = append(list, m[key])
+//	                                          }
+func (e *editor) collectByKey(collect, values *ast.CallExpr) {
+	stmt, target := e.assignmentOf(collect)
+	name, _ := target.(*ast.Ident)
+	m := values.Args[0]
+	mapType, _ := underlying[*types.Map](e.info.TypeOf(m))
+	switch {
+	case mapType == nil || !isOrdered(mapType.Key()):
+		e.decline(errUnorderedKey.Error())
+	case name == nil || e.info.Defs[name] == nil || !e.isPure(m) || contains(m, func(*ast.CallExpr) bool { return true }):
+		e.decline("the values have no order of their own; collect them in a loop over the sorted keys")
+	case contains(m, func(id *ast.Ident) bool { return id.Name == name.Name && !e.variableIsField(id) }):
+		e.decline("the list hides the map; rename one of the two")
+	default:
+		list, key, after := name.Name, e.fresh("key", 0), stmt.End()
+		keys := fmt.Sprintf("%s(%s(%s))", e.use("slices", "Sorted", after), e.use("maps", "Keys", after), e.text(m))
+		e.needBuiltins(after, "append")
+		e.replace(stmt, "var "+list+" "+e.typeText(e.info.TypeOf(collect), stmt.Pos()))
+		e.insertLine(e.end(stmt), fmt.Sprintf("for _, %s := range %s {\n%s = append(%[3]s, %[4]s[%[1]s])\n}", key, keys, list, e.operand(m)))
 	}
 }
 

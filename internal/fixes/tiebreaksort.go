@@ -41,30 +41,54 @@ func TieBreakSort(code Code, loop *ast.RangeStmt, sortCall *ast.CallExpr) (*anal
 	if slices.ContainsFunc(l.uses(l.decl, slice), func(id *ast.Ident) bool { return l.showsOrder(id, sortCall) }) {
 		return nil, errors.New("the list is ordered or used before this sort; break the ties in the first sort")
 	}
-	last, params := l.lastComparison(sortCall.Args[1])
+	if l.runsMoreOftenThanLoop(sortCall) {
+		return nil, errors.New("the list is sorted again and again, and a tie-break would undo the sort before; sort it by key first")
+	}
+	if !byIndex {
+		slice = nil
+	}
+	if err := l.breakTies(sortCall.Args[1], slice, field); err != nil {
+		return nil, err
+	}
+	return l.fix("Break ties by key")
+}
+
+// runsMoreOftenThanLoop reports whether n is in a loop that does not hold l.
+func (l *loopSyntax) runsMoreOftenThanLoop(n ast.Node) bool {
+	for outer := range l.ancestors(n) {
+		if isLoop(outer) && !within(l.node.Pos(), outer) {
+			return true
+		}
+	}
+	return false
+}
+
+// breakTies adds a last comparison to comparator, of each element followed by field.
+// With indexed, the comparator is given two positions in that slice. If it fails, it
+// has changed nothing.
+func (e *editor) breakTies(comparator ast.Expr, indexed *types.Var, field string) error {
+	last, params := e.lastComparison(comparator)
 	if last == nil {
-		return nil, errComparator
+		return errComparator
 	}
 	var keys []string
 	for _, param := range params {
-		if l.lookup(param.Name(), last.Pos()) != param || byIndex && l.lookup(slice.Name(), last.Pos()) != slice {
-			return nil, errors.New("the comparator has no names for both elements")
+		if e.lookup(param.Name(), last.Pos()) != param || indexed != nil && e.lookup(indexed.Name(), last.Pos()) != indexed {
+			return errors.New("the comparator has no names for both elements")
 		}
-		if byIndex {
-			keys = append(keys, slice.Name()+"["+param.Name()+"]"+field)
+		if indexed != nil {
+			keys = append(keys, indexed.Name()+"["+param.Name()+"]"+field)
 		} else {
 			keys = append(keys, param.Name()+field)
 		}
 	}
-	if contains(last, func(x ast.Expr) bool { return l.compares(x, keys) }) {
-		return nil, errComparesKeys
+	switch {
+	case contains(last, func(x ast.Expr) bool { return e.compares(x, keys) }):
+		return errComparesKeys
+	case indexed != nil:
+		return e.extendLess(last, keys[0]+" < "+keys[1])
 	}
-	if byIndex {
-		l.extendLess(last, keys[0]+" < "+keys[1])
-	} else {
-		l.extendCompare(last, fmt.Sprintf("%s(%s, %s)", l.use("cmp", "Compare", last.Pos()), keys[0], keys[1]))
-	}
-	return l.fix("Break ties by key")
+	return e.extendCompare(last, keys)
 }
 
 // showsOrder reports whether id, a use of the list, can see or change its order before sortCall does.
@@ -204,19 +228,23 @@ func (e *editor) lastComparison(comparator ast.Expr) (*ast.ReturnStmt, []*types.
 }
 
 // extendLess makes "return a < b" fall back on next.
-func (e *editor) extendLess(last *ast.ReturnStmt, next string) {
+func (e *editor) extendLess(last *ast.ReturnStmt, next string) error {
 	c, ok := e.comparison(ast.Unparen(last.Results[0]))
 	if !ok || !c.strict || e.info.Types[c.a].Value != nil || e.info.Types[c.b].Value != nil {
-		e.decline(errComparator.Error())
-		return
+		return errComparator
 	}
 	e.insert(e.offset(last.Pos()), "if "+c.unequal+" {\n")
 	e.insertLine(e.end(last), "}\nreturn "+next)
+	return nil
 }
 
-// extendCompare makes "return compare(a, b)" fall back on next.
-func (e *editor) extendCompare(last *ast.ReturnStmt, next string) {
+// extendCompare makes "return compare(a, b)" fall back on a comparison of the two keys.
+func (e *editor) extendCompare(last *ast.ReturnStmt, keys []string) error {
 	result := last.Results[0]
+	if e.info.Types[result].Value != nil || contains(result, func(*ast.CompositeLit) bool { return true }) {
+		return errComparator
+	}
+	next := fmt.Sprintf("%s(%s, %s)", e.use("cmp", "Compare", last.Pos()), keys[0], keys[1])
 	if or := e.callTo(result, "cmp", "Or"); or != nil && !or.Ellipsis.IsValid() && len(or.Args) > 0 {
 		final := or.Args[len(or.Args)-1]
 		if e.line(or.Rparen) > e.line(final.End()) {
@@ -224,12 +252,10 @@ func (e *editor) extendCompare(last *ast.ReturnStmt, next string) {
 		} else {
 			e.insert(e.end(final), ", "+next)
 		}
-		return
-	}
-	if e.info.Types[result].Value != nil || contains(result, func(*ast.CompositeLit) bool { return true }) {
-		e.decline(errComparator.Error())
+		return nil
 	}
 	e.splice(e.offset(last.Pos()), e.offset(result.Pos()), "if c := ")
 	e.insert(e.end(last), "; c != 0 {")
 	e.insertLine(e.end(last), "return c\n}\nreturn "+next)
+	return nil
 }

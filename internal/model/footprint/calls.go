@@ -24,10 +24,7 @@ func (w *walker) call(call *ast.CallExpr) {
 		w.callBuiltin(call)
 		return
 	case w.IsLog(call):
-		outer := w.logging
-		w.logging = true
-		w.evaluate(call)
-		w.logging = outer
+		w.callLog(call)
 		return
 	}
 	operands := w.evaluate(call)
@@ -113,6 +110,7 @@ func (w *walker) apply(callee Footprint, s site) {
 	w.acts(callee.Action)
 	w.Unread, w.Callback = cmp.Or(w.Unread, callee.Unread), cmp.Or(w.Callback, callee.Callback)
 	w.Unbounded = w.Unbounded || callee.Unbounded
+	w.Trusts = w.Trusts || callee.Trusts
 	w.Yields = w.Yields || callee.Yields
 	w.Unlocks = w.Unlocks || callee.Unlocks
 	w.Panics = w.Panics || callee.Panics
@@ -133,6 +131,9 @@ func (w *walker) callFunc(fn *types.Func, s site) {
 	case w.callLibrary(fn, s):
 	case known.IsAbstract(fn):
 		w.unread(fn.Name(), s.operands)
+		if w.isVisitor(s.param(1)) {
+			w.callback(fn.Name(), fn.Signature(), nil)
+		}
 		w.callImplementations(fn, s)
 	case w.lookup(fn) != nil:
 		callee := w.lookup(fn).Footprint

@@ -35,6 +35,17 @@ func (w *walker) unread(name string, operands []ast.Expr) {
 	}
 }
 
+// isVisitor reports whether recv is a parameter whose interface has one method,
+// which is a callback in all but syntax.
+func (w *walker) isVisitor(recv ast.Expr) bool {
+	if recv == nil || w.local(recv) == nil {
+		return false
+	}
+	v := w.local(recv)
+	iface, ok := v.Type().Underlying().(*types.Interface)
+	return ok && iface.NumMethods() == 1 && v.Kind() == types.ParamVar && !w.isTemporary(v)
+}
+
 // callImplementations adds the methods in view that can stand behind method.
 func (w *walker) callImplementations(method *types.Func, s site) {
 	iface := method.Signature().Recv().Type()
@@ -58,22 +69,31 @@ func (a *Analysis) inModule(pkg *types.Package) bool {
 	return fact != nil && fact.Lines != "" && fact.Module == a.module
 }
 
+// A namedMethod is a method of a named type, perhaps that of an embedded field.
+type namedMethod struct {
+	owner types.Type
+	fn    *types.Func
+}
+
 // implementations returns the methods in view that a call of method on a value of type iface can run.
 func (a *Analysis) implementations(method *types.Func, iface types.Type) []*types.Func {
 	if a.methods == nil {
 		a.indexMethods()
 	}
-	return slices.DeleteFunc(slices.Clone(a.methods[method.Name()]), func(concrete *types.Func) bool {
-		return !a.mayImplement(concrete, method, iface.Underlying().(*types.Interface))
-	})
+	var found []*types.Func
+	for _, concrete := range a.methods[method.Name()] {
+		if !slices.Contains(found, concrete.fn) && a.mayImplement(concrete, method, iface.Underlying().(*types.Interface)) {
+			found = append(found, concrete.fn)
+		}
+	}
+	return found
 }
 
 // mayImplement compares methods by their names and sizes, which also holds for
 // generic types.
-func (a *Analysis) mayImplement(concrete, method *types.Func, iface *types.Interface) bool {
-	recv := concrete.Signature().Recv().Type()
+func (a *Analysis) mayImplement(concrete namedMethod, method *types.Func, iface *types.Interface) bool {
 	for wanted := range iface.Methods() {
-		found, _, _ := types.LookupFieldOrMethod(recv, true, wanted.Pkg(), wanted.Name())
+		found, _, _ := types.LookupFieldOrMethod(concrete.owner, true, wanted.Pkg(), wanted.Name())
 		if _, ok := found.(*types.Func); !ok {
 			return false
 		}
@@ -85,34 +105,48 @@ func (a *Analysis) mayImplement(concrete, method *types.Func, iface *types.Inter
 	same := func(x, y *types.Tuple) bool {
 		return slices.EqualFunc(slices.Collect(x.Variables()), slices.Collect(y.Variables()), sameType)
 	}
-	have, want := concrete.Signature(), method.Signature()
+	have, want := concrete.fn.Signature(), method.Signature()
 	return same(have.Params(), want.Params()) && same(have.Results(), want.Results())
 }
 
 func (a *Analysis) indexMethods() {
-	a.methods = map[string][]*types.Func{}
-	add := func(fn *types.Func) { a.methods[fn.Name()] = append(a.methods[fn.Name()], fn) }
-	for _, d := range a.prog.Decls {
-		if d.Object != nil && d.Object.Signature().Recv() != nil && !d.InTest {
-			add(d.Object)
+	a.methods = map[string][]namedMethod{}
+	add := func(owner *types.Named, fn *types.Func) {
+		if !known.IsAbstract(fn) && !a.prog.InTest(fn.Pos()) {
+			a.methods[fn.Name()] = append(a.methods[fn.Name()], namedMethod{owner, fn.Origin()})
 		}
 	}
+	for _, t := range a.namedTypes(a.prog.Pkg) {
+		for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+			add(t, selection.Obj().(*types.Func))
+		}
+	}
+	// The method sets of every import would cost too much.
 	for _, pkg := range a.prog.Pkg.Imports() {
 		if !a.inModule(pkg) {
 			continue
 		}
-		for _, name := range pkg.Scope().Names() {
-			t, isType := pkg.Scope().Lookup(name).(*types.TypeName)
-			if !isType || !t.Exported() || t.IsAlias() || a.prog.InTest(t.Pos()) {
-				continue
-			}
-			if named, ok := t.Type().(*types.Named); ok {
-				for method := range named.Methods() {
-					add(method)
-				}
+		for _, t := range a.namedTypes(pkg) {
+			for method := range t.Methods() {
+				add(t, method)
 			}
 		}
 	}
+}
+
+// namedTypes returns the types of pkg that this package can name, tests aside.
+func (a *Analysis) namedTypes(pkg *types.Package) []*types.Named {
+	var list []*types.Named
+	for _, name := range pkg.Scope().Names() {
+		t, isType := pkg.Scope().Lookup(name).(*types.TypeName)
+		if !isType || a.prog.InTest(t.Pos()) || !t.Exported() && pkg != a.prog.Pkg {
+			continue
+		}
+		if named, ok := t.Type().(*types.Named); ok {
+			list = append(list, named)
+		}
+	}
+	return list
 }
 
 // callIfFunc takes x to be called, if it is a function that is passed on.

@@ -32,8 +32,12 @@ type Footprint struct {
 	// Unread names a call whose code is not all in view. The rest of the
 	// footprint covers the implementations that are.
 	Unread string `json:"u,omitempty"`
-	// Callback names such a call of a function value that answers yes or no.
+	// Callback names such a call that answers yes or no, if it is of a function
+	// value or of the one method of a parameter.
 	Callback string `json:"c,omitempty"`
+	// Trusts says that it has the library call a writer or a String method that
+	// may not be in view. Those are taken to do only what their names promise.
+	Trusts bool `json:"t,omitempty"`
 	// Yields says that it can let another goroutine at the memory that it uses.
 	Yields bool `json:"y,omitempty"`
 	// Unlocks says that it does so by releasing a lock.
@@ -169,8 +173,9 @@ type Analysis struct {
 	imported    map[*types.Func]*function
 	definitions map[*program.Decl]definitions
 	listings    map[*program.Decl]bool
-	methods     map[string][]*types.Func // by name, outside tests
+	methods     map[string][]namedMethod // by name, outside tests
 	funcValues  program.Assignments
+	deletedFrom map[*types.Var]bool
 }
 
 // New returns the analysis of prog. It is done with pass when it returns.

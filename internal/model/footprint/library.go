@@ -3,11 +3,13 @@ package footprint
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // This file gives the footprints of built-ins, loggers and the standard library.
@@ -35,6 +37,8 @@ func (w *walker) convert(conversion *ast.CallExpr) {
 	w.walk(operand)
 	if _, isSlice := w.underlying(operand).(*types.Slice); isSlice {
 		w.contents(operand, Read, nil) // as string(b) does
+		_, toArray := program.Pointee(w.info.TypeOf(conversion)).(*types.Array)
+		w.Panics = w.Panics || toArray
 	}
 }
 
@@ -66,6 +70,8 @@ func (w *walker) callBuiltin(call *ast.CallExpr) {
 		}
 	case "close":
 		w.communicates("closes a channel")
+	case "make":
+		w.Panics = w.Panics || slices.ContainsFunc(call.Args[1:], w.mayBeNegative)
 	case "panic":
 		w.Panics = true
 	default:
@@ -73,6 +79,11 @@ func (w *walker) callBuiltin(call *ast.CallExpr) {
 			w.unbounded("uses package unsafe")
 		}
 	}
+}
+
+func (a *Analysis) mayBeNegative(size ast.Expr) bool {
+	call, isCall := ast.Unparen(size).(*ast.CallExpr)
+	return a.info.Types[size].Value == nil && (!isCall || a.builtin(call) != "len")
 }
 
 // IsLog reports whether call, its operands aside, only writes to a log.
@@ -102,6 +113,27 @@ func (a *Analysis) IsLog(call *ast.CallExpr) bool {
 		return true
 	}
 	return known.IsLogPackageName(fn.Pkg().Name())
+}
+
+// callLog adds a call that writes to a log. Where the logger is in view, its name
+// does not vouch for a panic or a delete.
+func (w *walker) callLog(call *ast.CallExpr) {
+	outer := w.logging
+	w.logging = true
+	w.evaluate(call)
+	w.logging = outer
+	fn := typeutil.StaticCallee(w.info, call)
+	if fn == nil || w.prog.Decl(fn.Origin()) == nil {
+		return
+	}
+	logger := w.newWalker(w.scope, nil)
+	logger.callFunc(fn.Origin(), site{})
+	w.Panics = w.Panics || logger.Panics
+	for _, a := range logger.Accesses {
+		if a.Op == Delete && a.Type != "" {
+			w.add(a)
+		}
+	}
 }
 
 // callLibrary adds a call of fn, and reports true, if package known says what it does.
@@ -196,7 +228,6 @@ func (w *walker) write(fn *types.Func, writer ast.Expr) {
 }
 
 // callImplicitly adds the package's own methods that the library may call on x.
-// Those of other packages are trusted to do what their names promise.
 func (w *walker) callImplicitly(x ast.Expr, names ...string) {
 	t := w.info.TypeOf(x)
 	if _, basic := t.(*types.Basic); basic || t == nil {
@@ -209,6 +240,7 @@ func (w *walker) callImplicitly(x ast.Expr, names ...string) {
 			continue
 		}
 		candidates := []*types.Func{method.Origin()}
+		w.Trusts = w.Trusts || types.IsInterface(t) || !known.InLibrary(method.Pkg()) && w.prog.Decl(method.Origin()) == nil
 		if types.IsInterface(t) {
 			candidates = w.implementations(method, t)
 		}

@@ -35,10 +35,25 @@ func (a *Analysis) Lists(x ast.Expr) bool {
 		return a.Lists(call.Args[0])
 	case known.Name(fn) == "slices.AppendSeq":
 		return a.isEmptyList(call.Args[0]) && a.Lists(call.Args[1])
+	case slices.ContainsFunc(call.Args, a.mayRecordOrder):
+		return false
 	case d != nil:
 		return a.isListing(d)
 	}
 	return a.lookup(fn) != nil && a.lookup(fn).Lists
+}
+
+// mayRecordOrder reports whether arg is a function that may do more than answer.
+// A callee's footprint leaves out what the functions that it is given do.
+func (a *Analysis) mayRecordOrder(arg ast.Expr) bool {
+	if _, isFunc := a.underlying(arg).(*types.Signature); !isFunc {
+		return false
+	}
+	w := a.newWalker(Scope{Node: arg}, nil)
+	w.walk(arg)
+	w.callValue(arg, nil)
+	w.finishRecursion()
+	return !w.result().IsPure()
 }
 
 func (a *Analysis) isListing(d *program.Decl) bool {

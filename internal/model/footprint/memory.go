@@ -140,6 +140,7 @@ func (w *walker) locateElement(x *ast.IndexExpr) (a Access, ok bool) {
 	switch t := w.underlying(x.X).(type) {
 	case *types.Map:
 		w.walk(x.X)
+		w.Panics = w.Panics || w.mayNotCompare(x.Index)
 		return Access{Kind: Entry, Type: typeName(t), Base: w.base(x.X), Key: w.param(x.Index)}, true
 	case *types.Signature, nil: // an instance of a generic function or type
 		return a, false
@@ -318,4 +319,32 @@ func writeType(name *strings.Builder, t types.Type, depth int) bool {
 		}
 	}
 	return true
+}
+
+// IsDeletedFrom reports whether the package, tests aside, deletes from the map
+// in the variable or field v by that name.
+func (a *Analysis) IsDeletedFrom(v *types.Var) bool {
+	if a.deletedFrom == nil {
+		a.deletedFrom = map[*types.Var]bool{}
+		for _, d := range a.prog.Decls {
+			for _, call := range nodesIn[*ast.CallExpr](d.Syntax) {
+				if name := a.builtin(call); !d.InTest && (name == "delete" || name == "clear") {
+					a.deletedFrom[a.named(call.Args[0])] = true
+				}
+			}
+		}
+	}
+	return a.deletedFrom[v.Origin()]
+}
+
+// named returns the variable or field that x ends in, or nil.
+func (a *Analysis) named(x ast.Expr) *types.Var {
+	if sel, ok := ast.Unparen(x).(*ast.SelectorExpr); ok {
+		x = sel.Sel
+	}
+	id, _ := ast.Unparen(x).(*ast.Ident)
+	if v, ok := a.info.Uses[id].(*types.Var); ok {
+		return v.Origin()
+	}
+	return nil
 }

@@ -90,6 +90,8 @@ func (w *walker) visit(n ast.Node) bool {
 		for _, result := range n.Results {
 			w.callIfFunc(result)
 		}
+	case *ast.SwitchStmt:
+		w.Panics = w.Panics || n.Tag != nil && w.mayNotCompare(n.Tag)
 	case *ast.SendStmt:
 		w.communicates("sends on a channel")
 	case *ast.GoStmt:
@@ -125,6 +127,7 @@ func (w *walker) visitExpr(x ast.Expr) bool {
 		}
 	case *ast.BinaryExpr:
 		w.divide(x.Op, x.Y)
+		w.Panics = w.Panics || w.mayNotCompare(x.X) && w.mayNotCompare(x.Y)
 	case *ast.SliceExpr:
 		w.Panics = true
 	case *ast.TypeAssertExpr:
@@ -153,6 +156,23 @@ func (w *walker) divide(op token.Token, divisor ast.Expr) {
 	case token.QUO, token.REM, token.SHL, token.SHR, token.QUO_ASSIGN, token.REM_ASSIGN, token.SHL_ASSIGN, token.SHR_ASSIGN:
 		w.Panics = w.Panics || w.info.Types[divisor].Value == nil
 	}
+}
+
+// mayNotCompare reports whether x may hold, in an interface, a value that panics
+// when it is compared or hashed.
+func (w *walker) mayNotCompare(x ast.Expr) bool {
+	tv := w.info.Types[x]
+	return tv.Value == nil && tv.Type != nil && holdsInterface(tv.Type) && !tv.IsNil()
+}
+
+func holdsInterface(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return holdsInterface(field.Type()) })
+	case *types.Array:
+		return holdsInterface(t.Elem())
+	}
+	return types.IsInterface(t)
 }
 
 func (w *walker) rangeOver(x ast.Expr) {

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -86,6 +87,16 @@ func (l *Loop) OrderlessBut(mended func(*Effect) bool) bool {
 		})
 }
 
+// OnlyLists reports whether order matters to nothing in the loop but the positions
+// in one list. It does to the elements too if they are numbered, say.
+func (l *Loop) OnlyLists() bool {
+	listings := l.Listings()
+	if len(listings) != 1 || l.Dependence(listings[0].Element).Carried() != 0 {
+		return false
+	}
+	return l.OrderlessBut(func(e *Effect) bool { return e == listings[0].Effect })
+}
+
 // KeyNumber returns which of the variables of the range statement, or of the
 // callback's parameters, is the map's key. It counts from 1, and gives 0 for none.
 func (l *Loop) KeyNumber() int {
@@ -121,10 +132,34 @@ func (e *Effect) Collides() bool {
 	return l.Dependence(e.Key).OnEntry() && e.Conflict() == LastWriter
 }
 
+// KeepsOneOfSeveral reports whether the order decides which entry e takes something
+// from, where several have it to give. Which of several errors is kept does not count.
+//
+//	if strings.EqualFold(k, "host") { host = v }
+//	if name := strings.ToLower(k); !seen[name] { seen[name] = true; use(v) }
+func (e *Effect) KeepsOneOfSeveral() bool {
+	l := e.loop
+	switch e.Conflict() {
+	case LastWriter:
+		isError := e.Value != nil && program.IsError(e.Value.Type())
+		return e.Op == effect.Assign && e.Fold == effect.Replace && e.Uses().OnEntry() && !isError
+	case CarriedState:
+		return slices.ContainsFunc(l.Effects, func(mark *Effect) bool {
+			isShared := mark.Op == effect.Insert && !mark.PerEntry && mark.Key != nil && l.Dependence(mark.Key)&OnKey != 0
+			return isShared && e.Tests()&mark.Variable != 0
+		})
+	}
+	return false
+}
+
 // Fails reports whether x is taken only when something has gone wrong: to pass on
 // an error, or to give one that it makes on the spot or has a name for.
+// An error for having done enough is no failure.
 func (x *Exit) Fails() bool {
 	f := x.loop.Func
+	if x.hasHadEnough() {
+		return false
+	}
 	return x.Kind == ErrorExit || x.Kind == Cancellation || slices.ContainsFunc(x.Outputs, func(o Output) bool {
 		if o.Value == nil || !program.IsError(o.Value.Type()) {
 			return false
@@ -132,4 +167,17 @@ func (x *Exit) Fails() bool {
 		call, isCall := o.Value.(*ssa.Call)
 		return isCall && call.Block() == x.Block || isCertainError(f, o.Value, x.Block)
 	})
+}
+
+// hasHadEnough matches the first two of these exits, and not the third.
+//
+//	if len(batch) == limit { return errFull }
+//	if room -= len(k); room < 0 { return errFull }
+//	if seen[v] { return errDuplicate }
+func (x *Exit) hasHadEnough() bool {
+	isBound := func(c program.Cond) bool {
+		r, isRelation := c.Relation()
+		return isRelation && r.Op != token.EQL && r.Op != token.NEQ && x.isQuota(c)
+	}
+	return x.Kind == Quota && (!x.Tests().OnEntry() || x.Always(isBound))
 }

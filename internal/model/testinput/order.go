@@ -3,7 +3,6 @@ package testinput
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"slices"
 	"strings"
 	"unicode"
@@ -100,14 +99,26 @@ func (s scope) tracesTwoEntries(expected ast.Expr) bool {
 
 // words returns the distinct words in the constants within n.
 func (s scope) words(n ast.Node) []string {
-	var words []string
-	for inner := range ast.Preorder(n) {
-		if e, ok := inner.(ast.Expr); ok && s.literals.Constant(e) != nil {
-			words = append(words, strings.FieldsFunc(s.literals.Constant(e).ExactString(), isSeparator)...)
-		}
-	}
+	words := s.wordsInOrder(n)
 	slices.Sort(words)
 	return slices.Compact(words)
+}
+
+func (s scope) wordsInOrder(n ast.Node) []string {
+	var words []string
+	ast.Inspect(n, func(inner ast.Node) bool {
+		e, ok := inner.(ast.Expr)
+		if !ok || s.literals.Constant(e) == nil {
+			return true
+		}
+		text, isText := s.literals.String(e)
+		if !isText {
+			text = s.literals.Constant(e).ExactString()
+		}
+		words = append(words, strings.FieldsFunc(text, isSeparator)...)
+		return false
+	})
+	return words
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
@@ -142,9 +153,7 @@ func (a *Asserted) HasSortedFixture() bool {
 		for i := 1; i < len(lit.Elts); i++ {
 			previous, _ := literal.Split(lit.Elts[i-1])
 			next, _ := literal.Split(lit.Elts[i])
-			x, y := a.whole.literals.Constant(previous), a.whole.literals.Constant(next)
-			if x == nil || y == nil || x.Kind() != y.Kind() || x.Kind() != constant.String && x.Kind() != constant.Int ||
-				!constant.Compare(x, token.LSS, y) {
+			if !isBefore(a.whole.literals.Constant(previous), a.whole.literals.Constant(next)) {
 				return false
 			}
 			several = true

@@ -1,6 +1,11 @@
 package oracle
 
-import "maps"
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+)
 
 // No finding in this file has a fix: each would give a result that no order does,
 // or would leave the fault in place.
@@ -116,4 +121,27 @@ func sweepsSome(m map[string]int, limit int) {
 			break
 		}
 	}
+}
+
+var errFull = errors.New("full")
+
+// Sorting all the keys would cost more than the few entries that fit.
+func fillsBudget(m map[string]int, room int) error {
+	for k := range m { // want `map order`
+		if room -= len(k); room < 0 {
+			return errFull
+		}
+		fmt.Println(k)
+	}
+	return nil
+}
+
+// A sort would settle for good which spelling wins.
+func keepsOneSpelling(m map[string]string) (host string) {
+	for k, v := range m { // want `map order`
+		if fmt.Println(k); strings.EqualFold(k, "host") {
+			host = v
+		}
+	}
+	return host
 }

@@ -265,3 +265,50 @@ func VisitorAnswers(m map[string]int) bool {
 		return true
 	})
 }
+
+type confirmer struct{ asked int }
+
+func (c *confirmer) confirms(string) bool {
+	c.asked++
+	return c.asked < 2
+}
+
+type window struct{ *confirmer }
+
+func (window) width() int { return 80 }
+
+type screen interface {
+	confirms(string) bool
+	width() int
+}
+
+func effectInEmbeddedField(m map[string]int, s screen) bool {
+	for name := range m { // want FinishSweep: on its way to the exit the loop changes asked, which it would then do for more entries; if that is safe, record the verdict and continue
+		if !s.confirms(name) {
+			return false // exit
+		}
+		delete(m, name)
+	}
+	return true
+}
+
+func visitorBehindInterface(m map[string]int, v interface{ Visit(string) bool }) {
+	for name := range m { // want Continue: Visit may be telling the loop to stop; if it only tests the entry, use continue
+		if !v.Visit(name) {
+			return // exit
+		}
+		delete(m, name)
+	}
+}
+
+func untilChannelIsFull(m map[string]int, out chan<- string) bool {
+	for name := range m { // want FinishSweep: the loop stops once a channel is full or empty, whatever the entry; if it matters which entries get through, keep them in order
+		select {
+		case out <- name:
+			delete(m, name)
+		default:
+			return false // exit
+		}
+	}
+	return true
+}

@@ -182,3 +182,42 @@ func indexPanics(m map[string][]int) {
 		delete(m, k)
 	}
 }
+
+func comparisonPanics(m map[string]any, none any) {
+	for k, v := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		m["x"+k] = v == none
+		delete(m, k)
+	}
+}
+
+func switchPanics(m map[string]any, none any) {
+	for k, v := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		switch v {
+		case none:
+			v = nil
+		}
+		m["x"+k] = v
+		delete(m, k)
+	}
+}
+
+func sizePanics(m map[string]int) {
+	for k, n := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		m["x"+k] = cap(make([]byte, n))
+		delete(m, k)
+	}
+}
+
+type strictLogger struct{}
+
+func (strictLogger) Error(text string) { panic(text) }
+
+func loggerPanics(m map[string]int, log strictLogger) {
+	for k, n := range m { // want Rekey: the body can panic, which would lose the entries that have moved by then; build a new map, and put it in place of the old one
+		if n < 0 {
+			log.Error(k)
+		}
+		m["x"+k] = n
+		delete(m, k)
+	}
+}

@@ -91,3 +91,12 @@ func (x *Index) Headed() []string {
 	}
 	return names
 }
+
+func Matching(m map[string]int, accept func(int) bool) (names []string) {
+	for name, n := range m {
+		if accept(n) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

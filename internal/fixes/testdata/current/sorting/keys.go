@@ -197,3 +197,9 @@ func (b *batch) calleeDeletesOwnEntry() {
 		b.drop(name)
 	}
 }
+
+func (b *batch) writerMayCallBack(w interface{ Write([]byte) (int, error) }) {
+	for _, size := range b.sizes { // want SortKeys
+		fmt.Fprintln(w, size)
+	}
+}

@@ -94,3 +94,31 @@ func afterEffect(s set.Set[int], fill func() int) {
 	// want SortResult: the call cannot be moved to a statement of its own; put its result in a variable, and sort that
 	fmt.Println(fill(), len( /* this */ s.UnsortedList()))
 }
+
+func Filtered(m map[string]int) []string {
+	return set.Matching(m, func(n int) bool { return n > 1 }) // want SortResult
+}
+
+func pairedByCallback(m map[string]int) (names []string, values []int) {
+	// want SortResult: the list may be shared, ordered in part, or matched by position with another; sort it where it is made
+	names = set.Matching(m, func(n int) bool {
+		values = append(values, n)
+		return true
+	})
+	return names, values
+}
+
+func SortedWithTies(m map[string]int) []string {
+	return slices.SortedFunc( /* this */ maps.Keys(m), func(a, b string) int { // want SortResult
+		return m[b] - m[a]
+	})
+}
+
+func sortedByOthers(m map[string]int, compare func(a, b string) int) []string {
+	return slices.SortedFunc( /* this */ maps.Keys(m), compare) // want SortResult
+}
+
+func valuesWithoutOrder(m map[string][]int) [][]int {
+	lists := slices.Collect(maps.Values(m)) // want SortResult
+	return lists
+}

@@ -91,3 +91,13 @@ func sortedBefore(m map[string]int) []string {
 	sort.SliceStable(names, func(i, j int) bool { return m[names[i]] > m[names[j]] }) // sort
 	return names
 }
+
+func sortedByEachColumn(m map[string]int, columns []int) (rows []row) {
+	for k, n := range m { // want TieBreakSort: the list is sorted again and again, and a tie-break would undo the sort before; sort it by key first
+		rows = append(rows, row{k, n})
+	}
+	for _, column := range columns {
+		sort.SliceStable(rows, func(i, j int) bool { return rows[i].n%column < rows[j].n%column }) // sort
+	}
+	return rows
+}
