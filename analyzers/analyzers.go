@@ -5,6 +5,7 @@
 package analyzers
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -22,8 +23,8 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
 )
 
-// Analyzer runs all the checks. Its flags, -strict and -checks, set the
-// [Options] of the same names.
+// Analyzer runs all the checks. Its flags, -strict, -checks, -enable and -disable,
+// set the [Options] of the same names.
 var Analyzer = newAnalyzer(&finding.Policy{})
 
 // Options configures an analyzer.
@@ -32,23 +33,30 @@ type Options struct {
 	Strict bool
 	// Checks names the checks to report. If it is empty, all are reported.
 	Checks []string
+	// Enable names the rules whose strict findings are reported too.
+	Enable []string
+	// Disable names the rules that are never reported, even if Enable has them.
+	// A loop is then reported for its next harm, if it has one.
+	Disable []string
 	// HostNolint leaves //nolint comments to a driver that applies them itself.
 	HostNolint bool
 }
 
 // New returns an analyzer like [Analyzer], with the given options as the
-// defaults of its flags.
+// defaults of its flags. The flags -enable and -disable add to theirs.
 func New(options Options) (*analysis.Analyzer, error) {
-	policy := &finding.Policy{Strict: options.Strict, HostNolint: options.HostNolint}
-	if err := (*checkList)(&policy.Checks).Set(strings.Join(options.Checks, ",")); err != nil {
+	a := newAnalyzer(&finding.Policy{Strict: options.Strict, HostNolint: options.HostNolint})
+	set := func(flag string, names []string) error { return a.Flags.Set(flag, strings.Join(names, ",")) }
+	if err := errors.Join(set("checks", options.Checks), set("enable", options.Enable), set("disable", options.Disable)); err != nil {
 		return nil, err
 	}
-	return newAnalyzer(policy), nil
+	return a, nil
 }
+
+var checks = []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
 
 func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 	policy.Complete = true
-	checks := []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
 	a := &analysis.Analyzer{
 		Name:       "mapmutcheck",
 		Doc:        "report bugs caused by map iteration order",
@@ -72,7 +80,9 @@ func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 		},
 	}
 	a.Flags.BoolVar(&policy.Strict, "strict", policy.Strict, check.StrictUsage)
-	a.Flags.Var((*checkList)(&policy.Checks), "checks", "comma-separated `list` of the checks to report (default all)")
+	a.Flags.Var(nameList{&policy.Checks, validateCheck, false}, "checks", "comma-separated `list` of the checks to report (default all)")
+	a.Flags.Var(nameList{&policy.Enable, validateRule, true}, "enable", "comma-separated `list` of rules whose strict findings to report too")
+	a.Flags.Var(nameList{&policy.Disable, validateRule, true}, "disable", "comma-separated `list` of rules never to report")
 	return a
 }
 
@@ -84,23 +94,4 @@ func notices(model *summary.Package) []finding.Notice {
 		notices = append(notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
 	}
 	return notices
-}
-
-// A checkList is the value of the -checks flag.
-type checkList []string
-
-func (l *checkList) String() string { return strings.Join(*l, ",") }
-
-func (l *checkList) Set(text string) error {
-	var names []string
-	for name := range strings.SplitSeq(text, ",") {
-		switch name = strings.TrimSpace(name); {
-		case slices.Contains(finding.Checks, name):
-			names = append(names, name)
-		case name != "":
-			return fmt.Errorf("unknown check %q; the checks are %s", name, strings.Join(finding.Checks, ", "))
-		}
-	}
-	*l = names
-	return nil
 }

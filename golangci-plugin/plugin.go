@@ -12,6 +12,8 @@
 //	        settings:
 //	          strict: true
 //	          checks: [mapmutate, earlyreturn]
+//	          enable: [any-exit]
+//	          disable: [one-of-many]
 package plugin
 
 import (
@@ -31,8 +33,10 @@ func init() {
 }
 
 type settings struct {
-	Strict bool     `json:"strict"`
-	Checks []string `json:"checks"`
+	Strict  bool     `json:"strict"`
+	Checks  []string `json:"checks"`
+	Enable  []string `json:"enable"`
+	Disable []string `json:"disable"`
 }
 
 type plugin struct{ analyzer *analysis.Analyzer }
@@ -40,11 +44,11 @@ type plugin struct{ analyzer *analysis.Analyzer }
 func newPlugin(raw any) (register.LinterPlugin, error) {
 	s, err := register.DecodeSettings[settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("%w; the settings are strict (true or false) and checks (a list)", err)
+		return nil, fmt.Errorf("%w; the settings are strict (true or false), checks (a list), and enable and disable (lists of rules)", err)
 	}
 	// nolintlint calls a //nolint unused, and --fix deletes it, unless the host
 	// sees the finding that it silences.
-	a, err := analyzers.New(analyzers.Options{Strict: s.Strict, Checks: s.Checks, HostNolint: true})
+	a, err := analyzers.New(analyzers.Options{Strict: s.Strict, Checks: s.Checks, Enable: s.Enable, Disable: s.Disable, HostNolint: true})
 	if err != nil {
 		return nil, err
 	}

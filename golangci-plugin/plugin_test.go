@@ -26,6 +26,7 @@ func TestSettings(t *testing.T) {
 		{name: "both", settings: map[string]any{"strict": true, "checks": []any{"orderleak", "mapmutate"}}, strict: "true", checks: "orderleak,mapmutate"},
 		{name: "unknown setting", settings: map[string]any{"strickt": true}, err: `unknown field "strickt"`},
 		{name: "unknown check", settings: map[string]any{"checks": []any{"leak"}}, err: `unknown check "leak"`},
+		{name: "unknown rule", settings: map[string]any{"disable": []any{"anyexit"}}, err: `did you mean "any-exit"?`},
 		{name: "wrong type", settings: map[string]any{"checks": "orderleak"}, err: "checks (a list)"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

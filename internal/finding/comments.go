@@ -59,12 +59,3 @@ func (c *comments) hasNolint(pos token.Pos) bool {
 func (c *comments) dismiss(f Finding) bool {
 	return slices.ContainsFunc(f.positions(), func(pos token.Pos) bool { return c.ignored[pos] || c.hasNolint(pos) })
 }
-
-// faults returns a finding for each directive that has no reason or no use.
-func (c *comments) faults() []Finding {
-	var findings []Finding
-	for _, s := range c.files {
-		findings = append(findings, s.faults()...)
-	}
-	return findings
-}

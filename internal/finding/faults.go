@@ -23,10 +23,11 @@ func (p Policy) faults(all []Finding, comments *comments) []fault {
 	var faults []fault
 	index := map[subject]int{}
 	for _, f := range all {
+		f.Chosen = f.Chosen || f.Level == Strict && slices.Contains(p.Enable, f.Rule)
 		switch {
 		case comments.isGenerated(f.Pos):
 			f.Fate = InGenerated
-		case p.Checks != nil && f.Check != DirectiveCheck && !slices.Contains(p.Checks, f.Check):
+		case p.disables(f):
 			f.Fate = Disabled
 		}
 		key := subject{f.Pos, f.Check == FlakyAssert}
@@ -51,7 +52,7 @@ func (fault fault) settle(comments *comments) {
 		}
 	}
 	slices.SortStableFunc(fault, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Fate, b.Fate), cmp.Compare(a.Level, b.Level), cmp.Compare(a.Rank, b.Rank))
+		return cmp.Or(cmp.Compare(a.Fate, b.Fate), cmp.Compare(a.Level, b.Level), compareClaims(a, b))
 	})
 	for i, f := range fault {
 		if i > 0 && f.Fate == Reported {
@@ -60,12 +61,23 @@ func (fault fault) settle(comments *comments) {
 	}
 }
 
+// compareClaims orders the findings of one level by their claim to speak for a loop.
+func compareClaims(a, b Finding) int {
+	switch {
+	case a.Chosen == b.Chosen:
+		return cmp.Compare(a.Rank, b.Rank)
+	case a.Chosen:
+		return -1
+	}
+	return 1
+}
+
 // foldByOrigin joins the strict findings about the calls that bring in one loop from
 // elsewhere. A default finding stays apart: it has a harm and a fix of its own.
 func foldByOrigin(faults []fault) []fault {
 	var kept []fault
 	first := map[token.Pos]int{}
-	for _, fault := range slices.SortedStableFunc(slices.Values(faults), func(a, b fault) int { return cmp.Compare(a[0].Rank, b[0].Rank) }) {
+	for _, fault := range slices.SortedStableFunc(slices.Values(faults), func(a, b fault) int { return compareClaims(a[0], b[0]) }) {
 		head := fault[0]
 		if head.Origin.IsValid() && head.Fate == Reported && head.Level == Strict && head.Check != FlakyAssert {
 			if i, ok := first[head.Origin]; ok {

@@ -28,6 +28,7 @@ type Finding struct {
 	Rule     string // name of the rule within it, such as "partial-sweep"
 	Level    Level
 	Verdict  evidence.Verdict // what Level rests on
+	Chosen   bool             // it is a strict one, and wanted by its rule's name or by a directive
 	Pos, End token.Pos
 	Message  string    // one line that stands alone, without the names of the rule and the check
 	Cause    token.Pos // the map loop or call that the order comes from
@@ -78,7 +79,7 @@ const (
 	Folded           // another finding speaks for its loop
 	AtOrigin         // its loop is reported in its own package, and reaches nothing more here
 	Dismissed        // by a comment
-	Disabled         // its check is not asked for
+	Disabled         // its check or its rule is turned off
 	InGenerated
 )
 

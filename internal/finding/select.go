@@ -15,7 +15,7 @@ const (
 	OrderLeak   = "orderleak"
 	FlakyAssert = "flakyassert"
 
-	// DirectiveCheck stands in for a check in findings about ignore directives.
+	// DirectiveCheck stands in for a check in findings about directives.
 	DirectiveCheck = "directive"
 )
 
@@ -26,6 +26,9 @@ var Checks = []string{MapMutate, EarlyReturn, OrderLeak, FlakyAssert}
 type Policy struct {
 	Strict bool
 	Checks []string // nil for all
+	// Enable names the rules whose strict findings are wanted too, and Disable
+	// those of which none is. Disable has the last word.
+	Enable, Disable []string
 	// HostNolint leaves //nolint comments to the driver.
 	HostNolint bool
 	// Complete says that the findings are those of all checks, so that a
@@ -38,7 +41,7 @@ func (p Policy) Select(pass *analysis.Pass, found []Finding) *Result {
 	comments := readComments(pass, found)
 	all := slices.Clone(found)
 	if p.Complete {
-		all = append(all, comments.faults()...)
+		all = append(all, comments.faults(pass)...)
 	}
 	result, fixer := new(Result), newFixer(pass, comments.generated)
 	hidden := map[token.Pos]bool{}
@@ -87,4 +90,9 @@ func (p Policy) forHost(all []Finding, comments *comments) []Finding {
 	return findings
 }
 
-func (p Policy) shows(f Finding) bool { return p.Strict || f.Level == Default }
+func (p Policy) shows(f Finding) bool { return p.Strict || f.Level == Default || f.Chosen }
+
+func (p Policy) disables(f Finding) bool {
+	inChecks := p.Checks == nil || f.Check == DirectiveCheck || slices.Contains(p.Checks, f.Check)
+	return !inChecks || slices.Contains(p.Disable, f.Rule)
+}

@@ -5,16 +5,14 @@ import (
 	"go/token"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/model/directive"
 )
 
-const (
-	toolName      = "mapmutcheck"
-	ignoreComment = "//" + toolName + ":ignore"
-)
+const toolName = "mapmutcheck"
 
-// A directive is a //mapmutcheck:ignore comment.
-type directive struct {
+// An ignore is a //mapmutcheck:ignore comment.
+type ignore struct {
 	comment *ast.Comment
 	line    int
 	reason  string
@@ -23,15 +21,9 @@ type directive struct {
 
 // parseIgnore returns the reason that an ignore directive gives.
 func parseIgnore(comment string) (reason string, ok bool) {
-	rest, ok := strings.CutPrefix(comment, ignoreComment)
-	if !ok || rest != "" && strings.TrimLeftFunc(rest, unicode.IsSpace) == rest {
-		return "", false
-	}
+	rest, ok := directive.Cut(comment, directive.Ignore)
 	// The reason may follow a second //, as it does in a //nolint comment.
-	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "//") {
-		rest = strings.TrimSpace(rest[len("//"):])
-	}
-	return rest, true
+	return strings.TrimSpace(strings.TrimPrefix(rest, "//")), ok
 }
 
 // isNolint reports whether golangci-lint would apply comment to this tool.
@@ -54,7 +46,7 @@ func isNolint(comment string) bool {
 // suppressions holds the comments of one file that silence findings.
 type suppressions struct {
 	file       *token.File
-	directives []*directive
+	directives []*ignore
 	nolint     []lineRange
 }
 
@@ -65,7 +57,7 @@ func readSuppressions(fset *token.FileSet, file *ast.File) *suppressions {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			if reason, ok := parseIgnore(comment.Text); ok {
-				s.directives = append(s.directives, &directive{comment: comment, line: s.line(comment.Pos()), reason: reason})
+				s.directives = append(s.directives, &ignore{comment: comment, line: s.line(comment.Pos()), reason: reason})
 			} else if isNolint(comment.Text) {
 				s.nolint = append(s.nolint, s.nolintRange(file, group))
 			}
@@ -92,9 +84,9 @@ func (s *suppressions) nolintRange(file *ast.File, group *ast.CommentGroup) line
 
 // directiveFor returns the directive on the line of pos or the line above, or nil.
 // One that has a finding on its own line does not reach the next.
-func (s *suppressions) directiveFor(pos token.Pos, findingLines []int) *directive {
+func (s *suppressions) directiveFor(pos token.Pos, findingLines []int) *ignore {
 	line := s.line(pos)
-	var above *directive
+	var above *ignore
 	for _, d := range s.directives {
 		if d.line == line {
 			return d
@@ -109,22 +101,4 @@ func (s *suppressions) directiveFor(pos token.Pos, findingLines []int) *directiv
 func (s *suppressions) hasNolint(pos token.Pos) bool {
 	line := s.line(pos)
 	return slices.ContainsFunc(s.nolint, func(r lineRange) bool { return r.first <= line && line <= r.last })
-}
-
-// faults returns a finding for each directive that has no reason or no use.
-func (s *suppressions) faults() []Finding {
-	var findings []Finding
-	for _, d := range s.directives {
-		f := Finding{Check: DirectiveCheck, Pos: d.comment.Pos(), Cause: d.comment.Pos(), End: d.comment.End()}
-		switch {
-		case d.reason == "":
-			f.Rule, f.Message = "missing-reason", "ignore directive gives no reason; say why map order is harmless here"
-		case !d.used:
-			f.Rule, f.Message = "unused", "ignore directive matches no finding on this line or the next; remove it"
-		default:
-			continue
-		}
-		findings = append(findings, f)
-	}
-	return findings
 }

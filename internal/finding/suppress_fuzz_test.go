@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+const ignoreComment = "//mapmutcheck:ignore"
+
 func FuzzDirectives(f *testing.F) {
 	for _, comment := range []string{
 		"//mapmutcheck:ignore any entry will do", "//mapmutcheck:ignore", "//mapmutcheck:ignore // why", "//mapmutcheck:ignored",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 )
 
@@ -27,6 +29,9 @@ func (c *command) explain(ctx context.Context, args []string) error {
 	}
 	if at := fileAndLine().FindStringSubmatch(args[0]); at != nil {
 		return c.explainLine(ctx, at[1], at[2])
+	}
+	if help, ok := finding.DirectiveRules[args[0]]; ok {
+		return c.print(fmt.Sprintf("%s (%s)\n\n%s\n", args[0], finding.DirectiveCheck, help))
 	}
 	var names []string
 	for _, a := range c.checks() {
@@ -56,6 +61,10 @@ func (c *command) listChecks() error {
 		for _, rule := range rules {
 			fmt.Fprintf(&list, "  %s\n", rule.Name)
 		}
+	}
+	fmt.Fprintf(&list, "%-12s report faults in //mapmutcheck: comments\n", finding.DirectiveCheck)
+	for _, rule := range slices.Sorted(maps.Keys(finding.DirectiveRules)) {
+		fmt.Fprintf(&list, "  %s\n", rule)
 	}
 	return c.print(list.String() + "\nmapmutcheck explain <check or rule> gives examples, and says what makes a default finding.\n" +
 		"mapmutcheck explain <file:line> says why a map loop is or is not reported.\n")

@@ -83,7 +83,7 @@ var fates = map[finding.Fate]string{
 	finding.Folded:      "covered by the loop's finding",
 	finding.AtOrigin:    "left to the finding in the loop's own package",
 	finding.Dismissed:   "silenced by a comment",
-	finding.Disabled:    "its check is turned off",
+	finding.Disabled:    "turned off",
 	finding.InGenerated: "not reported in generated code",
 }
 
@@ -113,19 +113,21 @@ func (x *explainer) explain(s subject) {
 }
 
 func (x *explainer) explainFinding(f finding.Finding) {
-	level := "default"
-	if f.Level == finding.Strict {
-		level = "strict"
+	level := "default level"
+	if f.Chosen {
+		level = "strict level but asked for"
+	} else if f.Level == finding.Strict {
+		level = "strict level"
 	}
 	at := f.Pos
 	if at == f.Cause {
 		at = token.NoPos
 	}
 	if f.Fate == finding.Folded && len(f.Verdict.Witnesses) == 0 && !f.Sink.IsValid() && len(f.Related) > 0 {
-		x.note(1, f.Related[len(f.Related)-1].Pos, "rule %s, %s level, %s", f.Rule, level, fates[f.Fate])
+		x.note(1, f.Related[len(f.Related)-1].Pos, "rule %s, %s, %s", f.Rule, level, fates[f.Fate])
 		return
 	}
-	x.note(1, at, "rule %s, %s level, %s: %s", f.Rule, level, fates[f.Fate], f.Message)
+	x.note(1, at, "rule %s, %s, %s: %s", f.Rule, level, fates[f.Fate], f.Message)
 	for _, related := range f.Related {
 		x.note(2, related.Pos, "%s", related.Message)
 	}

@@ -4,6 +4,7 @@ package directive
 import (
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -75,6 +76,15 @@ func (d Declarations) readFile(file *ast.File, info *types.Info) {
 			}
 		}
 	}
+}
+
+// Has reports whether comment is one of the declarations.
+func (d Declarations) Has(comment *ast.Comment) bool {
+	return holds(d.Packages, comment) || holds(d.Deterministic, comment) || holds(d.Unordered, comment)
+}
+
+func holds[K comparable](declared map[K]*ast.Comment, comment *ast.Comment) bool {
+	return slices.Contains(slices.Collect(maps.Values(declared)), comment)
 }
 
 func find(verb string, groups ...*ast.CommentGroup) *ast.Comment {
