@@ -15,3 +15,12 @@
   language: golang
   types: [go]
   require_serial: true
+
+# pre-commit puts unstaged changes aside, so what differs from HEAD is what is staged.
+- id: mapmutcheck-new
+  name: mapmutcheck -strict on new lines
+  description: Report every map loop whose order can matter, if the staged lines add or change it.
+  entry: mapmutcheck -strict -new-from-rev HEAD
+  language: golang
+  types: [go]
+  require_serial: true

@@ -127,8 +127,8 @@ type Notice struct {
 
 // A Result is what the combined analyzer concluded about one package.
 type Result struct {
-	Findings   []Finding // those reported as diagnostics, in source order
-	StrictOnly int       // how many more loops the strict level would report
+	Findings   []Finding   // those reported as diagnostics, in source order
+	StrictOnly []token.Pos // the loops that the strict level would add
 	Notices    []Notice
 
 	// All holds every finding with its fate, those about one loop together and worst first.

@@ -3,6 +3,7 @@ package finding
 import (
 	"cmp"
 	"go/token"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -60,7 +61,7 @@ func (p Policy) Select(pass *analysis.Pass, found []Finding) *Result {
 	for _, f := range result.Findings {
 		delete(hidden, f.Cause)
 	}
-	result.StrictOnly = len(hidden)
+	result.StrictOnly = slices.SortedFunc(maps.Keys(hidden), func(a, b token.Pos) int { return comparePos(pass.Fset, a, b) })
 	if p.HostNolint {
 		result.Findings = append(result.Findings, p.forHost(result.All, comments)...)
 	}

@@ -81,7 +81,7 @@ func newAnalyzer() *analysis.Analyzer {
 			switch {
 			case !slices.Contains(checks, f.Check):
 			case f.Level == finding.Strict && !*strict:
-				result.StrictOnly++
+				result.StrictOnly = append(result.StrictOnly, f.Pos)
 			default:
 				result.Findings = append(result.Findings, f)
 				pass.Report(f.Diagnostic())

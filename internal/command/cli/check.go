@@ -10,6 +10,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/baseline"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/changes"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
@@ -21,18 +22,19 @@ type run struct {
 	opts     options
 	dir      string
 	baseline baseline.Baseline // empty without -baseline
+	base     *changes.Base     // nil unless only new code counts
 }
 
-// An outcome is one analysis, less the findings that the baseline accepts.
+// An outcome is one analysis, less the findings that the baseline accepts or that are old.
 type outcome struct {
 	output.Report
-	accepted int
-	stale    []baseline.Entry
+	accepted, old int
+	stale         []baseline.Entry
 }
 
 func (c *command) check(ctx context.Context, opts options) (int, error) {
 	r := &run{command: c, opts: opts}
-	if err := r.prepare(); err != nil {
+	if err := r.prepare(ctx); err != nil {
 		return exitTrouble, err
 	}
 	o, err := r.analyse(ctx)
@@ -69,14 +71,15 @@ func (c *command) check(ctx context.Context, opts options) (int, error) {
 }
 
 // prepare finds what is wrong with the options before any time is spent.
-func (r *run) prepare() (err error) {
-	if r.opts.checks != "" {
-		if err := r.analyzer.Flags.Set("checks", r.opts.checks); err != nil {
-			return fmt.Errorf("-checks: %w", err)
-		}
-	}
+func (r *run) prepare(ctx context.Context) (err error) {
 	if r.dir, err = os.Getwd(); err != nil {
 		return fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	if r.opts, err = r.configure(r.opts, r.dir); err != nil {
+		return err
+	}
+	if r.base, err = findBase(ctx, r.opts, r.dir); err != nil {
+		return err
 	}
 	switch {
 	case r.opts.baseline != "":
@@ -94,6 +97,7 @@ func (r *run) analyse(ctx context.Context) (outcome, error) {
 		Args:     r.opts.args,
 		Tags:     r.opts.tags,
 		Tests:    r.opts.tests,
+		Exclude:  r.opts.exclude.Match,
 		Flags:    r.opts.analyzerFlags(),
 		Progress: progress.update,
 	})
@@ -112,7 +116,10 @@ func (r *run) analyse(ctx context.Context) (outcome, error) {
 	all := len(result.Findings)
 	result.Findings, o.stale = r.baseline.Filter(result.Findings, scope)
 	o.accepted = all - len(result.Findings)
-	return o, nil
+	if r.base != nil {
+		err = r.keepNew(ctx, &o)
+	}
+	return o, err
 }
 
 func (r *run) writeBaseline(o outcome) error {
@@ -195,6 +202,9 @@ func (r *run) printSummary(o outcome) {
 		}
 		if o.accepted > 0 {
 			summary += fmt.Sprintf("; %d more in the baseline", o.accepted)
+		}
+		if o.old > 0 {
+			summary += fmt.Sprintf("; %d more in old code", o.old)
 		}
 		r.say("%s", summary)
 	}

@@ -87,13 +87,20 @@ func (c *command) explainLine(ctx context.Context, name, number string) error {
 	if _, err := os.Stat(at.File); err != nil {
 		return fmt.Errorf("explain: %w", err)
 	}
+	opts, err := c.configure(options{}, dir)
+	if err != nil {
+		return err
+	}
+	if opts.strict = true; opts.exclude.Match(at.File) {
+		c.say("the settings exclude %s, so nothing in it is reported", name)
+	}
 	args := []string{at.File}
 	if load.Within(dir, at.File) {
 		args = append(args, "./...")
 	}
 	progress := startProgress(c.stderr)
 	result, err := driver.Run(ctx, driver.Config{
-		Dir: dir, Args: args, Tests: true, Flags: options{strict: true}.analyzerFlags(), Explain: at, Progress: progress.update,
+		Dir: dir, Args: args, Tags: opts.tags, Tests: true, Flags: opts.analyzerFlags(), Explain: at, Progress: progress.update,
 	})
 	progress.stop()
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/settings"
 )
 
 const usage = `mapmutcheck finds bugs caused by the order of iteration over Go maps.
@@ -21,6 +23,11 @@ Usage:
 Flags:
   -strict               report every loop whose order can reach a result
   -checks a,b           run only these checks
+  -enable a,b           report the strict findings of these rules too
+  -disable a,b          report nothing of these rules
+  -new-from-rev rev     report only what is new since a git revision
+  -new-from-merge-base branch    or since HEAD parted from a branch
+  -config file          read this in place of .mapmutcheck.yaml, or nothing if "off"
   -fix                  apply the suggested fixes, then report what remains
   -diff                 print the fixes as a patch, and change nothing
   -format name          text (default), json, sarif or github
@@ -46,16 +53,21 @@ const (
 )
 
 type options struct {
-	args          []string
-	strict        bool
-	checks        string
-	fix, diff     bool
-	format        format
-	baseline      string
-	writeBaseline string
-	tags          string
-	tests         bool
-	version       bool
+	args                         []string
+	strict                       bool
+	checks                       string
+	enable, disable              []string
+	newFromRev, newFromMergeBase string
+	config                       string
+	exclude                      settings.Globs
+	given                        map[string]bool // the flags on the command line
+	fix, diff                    bool
+	format                       format
+	baseline                     string
+	writeBaseline                string
+	tags                         string
+	tests                        bool
+	version                      bool
 }
 
 // parseOptions accepts flags after the arguments too, up to a "--".
@@ -68,12 +80,17 @@ func parseOptions(args []string) (options, error) {
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&o.strict, "strict", false, "")
 	flags.StringVar(&o.checks, "checks", "", "")
+	flags.Func("enable", "", addNames(&o.enable))
+	flags.Func("disable", "", addNames(&o.disable))
+	flags.Func("new-from-rev", "", oneName(&o.newFromRev, "a revision"))
+	flags.Func("new-from-merge-base", "", oneName(&o.newFromMergeBase, "a branch"))
+	flags.Func("config", "", oneName(&o.config, "a file"))
 	flags.BoolVar(&o.fix, "fix", false, "")
 	flags.BoolVar(&o.diff, "diff", false, "")
 	flags.StringVar((*string)(&o.format), "format", "", "")
 	flags.BoolVar(&json, "json", false, "")
-	flags.Func("baseline", "", fileName(&o.baseline))
-	flags.Func("write-baseline", "", fileName(&o.writeBaseline))
+	flags.Func("baseline", "", oneName(&o.baseline, "a file"))
+	flags.Func("write-baseline", "", oneName(&o.writeBaseline, "a file"))
 	flags.StringVar(&o.tags, "tags", "", "")
 	flags.BoolVar(&o.tests, "test", true, "")
 	flags.BoolVar(&o.version, "version", false, "")
@@ -91,6 +108,8 @@ func parseOptions(args []string) (options, error) {
 		}
 	}
 	o.args = append(o.args, literal...)
+	o.given = map[string]bool{}
+	flags.Visit(func(f *flag.Flag) { o.given[f.Name] = true })
 
 	switch {
 	case json && o.format != "" && o.format != formatJSON:
@@ -103,11 +122,20 @@ func parseOptions(args []string) (options, error) {
 	return o, o.validate()
 }
 
-// fileName rejects what is usually a forgotten value or an unset variable.
-func fileName(to *string) func(string) error {
+func addNames(to *[]string) func(string) error {
+	return func(list string) error {
+		*to = append(*to, splitNames(list)...)
+		return nil
+	}
+}
+
+func splitNames(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
+// oneName rejects what is usually a forgotten value or an unset variable.
+func oneName(to *string, of string) func(string) error {
 	return func(name string) error {
 		if name == "" || strings.HasPrefix(name, "-") || strings.HasSuffix(name, "...") {
-			return errors.New("want the name of a file")
+			return errors.New("want the name of " + of)
 		}
 		*to = name
 		return nil
@@ -122,6 +150,10 @@ func (o options) validate() error {
 		return fmt.Errorf("-diff prints a patch, so it cannot be used with the %s format", o.format)
 	case o.writeBaseline != "" && (o.fix || o.diff || o.baseline != "" || o.format != formatText):
 		return errors.New("-write-baseline cannot be used with -baseline, -fix, -diff, -json or -format")
+	case o.newFromRev != "" && o.newFromMergeBase != "":
+		return errors.New("-new-from-rev and -new-from-merge-base cannot be used together")
+	case o.writeBaseline != "" && o.newFromRev+o.newFromMergeBase != "":
+		return errors.New("-write-baseline lists old findings too, so it cannot be used with -new-from-rev or -new-from-merge-base")
 	}
 	return nil
 }
@@ -132,8 +164,10 @@ func (o options) analyzerFlags() map[string]string {
 	if o.strict {
 		flags["strict"] = "true"
 	}
-	if o.checks != "" {
-		flags["checks"] = o.checks
+	for name, list := range map[string]string{"checks": o.checks, "enable": strings.Join(o.enable, ","), "disable": strings.Join(o.disable, ",")} {
+		if list != "" {
+			flags[name] = list
+		}
 	}
 	return flags
 }
@@ -141,6 +175,6 @@ func (o options) analyzerFlags() map[string]string {
 // runs reports whether -checks lets a check run. To the analyzer, a list without
 // a name in it means every check.
 func (o options) runs(check string) bool {
-	names := strings.Fields(strings.ReplaceAll(o.checks, ",", " "))
+	names := splitNames(o.checks)
 	return len(names) == 0 || slices.Contains(names, check)
 }

@@ -23,13 +23,14 @@ import (
 
 // A Config says what to analyse and how.
 type Config struct {
-	Dir      string            // the working folder, absolute
-	Args     []string          // package patterns, folders and files; none means ./...
-	Programs []string          // as in [load.Config]
-	Tags     string            // build tags, as for go build
-	Tests    bool              // include test files
-	Flags    map[string]string // the analyzer's flags, which must not affect its facts
-	Explain  unit.Position     // a line to explain in the result, if any
+	Dir      string                 // the working folder, absolute
+	Args     []string               // package patterns, folders and files; none means ./...
+	Programs []string               // as in [load.Config]
+	Tags     string                 // build tags, as for go build
+	Exclude  func(name string) bool // as in [load.Config]
+	Tests    bool                   // include test files
+	Flags    map[string]string      // the analyzer's flags, which must not affect its facts
+	Explain  unit.Position          // a line to explain in the result, if any
 	Progress func(done, total int)
 }
 
@@ -53,7 +54,9 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 		setup    sync.WaitGroup
 	)
 	setup.Go(func() { r, setupErr = newRun(cfg) })
-	graph, err := load.Load(ctx, load.Config{Dir: cfg.Dir, Args: cfg.Args, Programs: cfg.Programs, Tags: cfg.Tags, Tests: cfg.Tests, TempDir: tempDir})
+	graph, err := load.Load(ctx, load.Config{
+		Dir: cfg.Dir, Args: cfg.Args, Programs: cfg.Programs, Tags: cfg.Tags, Tests: cfg.Tests, Exclude: cfg.Exclude, TempDir: tempDir,
+	})
 	setup.Wait()
 	if err != nil {
 		return nil, err

@@ -82,7 +82,11 @@ func newResult(graph *load.Graph, tasks []*task, cacheWarning string) *Result {
 
 func (r *Result) add(t *task) {
 	p := t.pkg
-	r.StrictOnly += t.record.StrictOnly
+	for _, at := range t.record.StrictOnly {
+		if !p.Excludes(at.File) {
+			r.StrictOnly++
+		}
+	}
 	r.Partial = r.Partial || !p.Whole()
 	for _, file := range p.Sources() {
 		if p.Shows(file) {
@@ -98,6 +102,12 @@ func (r *Result) add(t *task) {
 	for _, f := range t.record.Findings {
 		if !slices.Contains(p.GoFiles, f.File) {
 			f.File = f.Start.File // cgo's output points back to its input
+		}
+		if p.Excludes(f.File) {
+			continue
+		}
+		if f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(e unit.Edit) bool { return p.Excludes(e.File) }) {
+			f.Fix, f.Declined = nil, "the code to change is in a file that the settings exclude"
 		}
 		if p.Shows(f.File) || slices.ContainsFunc(f.Anchors, func(a unit.Anchor) bool { return p.Shows(a.File) }) {
 			f.Fix = bindFix(t, f.Fix)

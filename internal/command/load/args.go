@@ -56,6 +56,8 @@ func (p *plan) add(arg string) error {
 	name := p.abs(arg)
 	info, err := os.Stat(name)
 	switch {
+	case err == nil && p.cfg.excludes(name):
+		p.notes = append(p.notes, arg+": skipped: the settings exclude it")
 	case err == nil && info.IsDir():
 		p.addLocal(arg, name, name)
 	case err == nil && strings.HasSuffix(name, ".go"):
@@ -130,6 +132,10 @@ func (p *plan) addWildcard(arg, pattern string) error {
 	if !isDir(dir) {
 		return fmt.Errorf("%s: no such folder", arg)
 	}
+	if p.cfg.excludes(dir) {
+		p.notes = append(p.notes, arg+": skipped: the settings exclude it")
+		return nil
+	}
 	var nested []string
 	if pattern == filepath.Join(dir, "...") {
 		nested = nestedModules(dir)
@@ -137,7 +143,7 @@ func (p *plan) addWildcard(arg, pattern string) error {
 	if len(nested) == 0 || findRoot(dir).module {
 		p.addLocal(arg, dir, pattern)
 	}
-	for _, module := range nested {
+	for _, module := range slices.DeleteFunc(nested, p.cfg.excludes) {
 		p.addLocal(arg, module, filepath.Join(module, "..."))
 	}
 	return nil
@@ -157,6 +163,10 @@ func (p *plan) addFile(arg, file string) {
 				return
 			}
 		}
+	}
+	if isIgnoredBelow(from, dir) {
+		p.notes = append(p.notes, arg+": skipped: a go.mod ignores its folder")
+		return
 	}
 	if r.module && isFence(filepath.Join(r.dir, "go.mod")) {
 		p.notes = append(p.notes, arg+": skipped: an empty go.mod keeps it out of the build")

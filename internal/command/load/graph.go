@@ -114,12 +114,19 @@ func (c *converter) addRoots(plain *listed) {
 		if l == nil {
 			continue
 		}
-		named := make(map[string]bool)
-		for _, file := range inDir(l.Dir, slices.Concat(l.GoFiles, l.CgoFiles, l.InvalidGoFiles)) {
+		named, excluded := make(map[string]bool), make(map[string]bool)
+		files := inDir(l.Dir, slices.Concat(l.GoFiles, l.CgoFiles, l.InvalidGoFiles))
+		for _, file := range files {
+			if c.query.cfg.excludes(file) {
+				excluded[file] = true
+			}
 			if _, ok := c.query.files[file]; ok {
 				named[file] = true
 				delete(c.unusedFiles, file)
 			}
+		}
+		if len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !excluded[file] }) {
+			continue
 		}
 		empty := len(l.GoFiles)+len(l.CgoFiles) == 0 && l.Error == nil
 		if empty || !whole && len(named) == 0 && (hasNamedFile || l.Error == nil) {
@@ -127,7 +134,7 @@ func (c *converter) addRoots(plain *listed) {
 		}
 		p := c.convert(l)
 		p.IgnoredFiles = inDir(plain.Dir, ignored)
-		p.whole = p.whole || whole
+		p.whole, p.excluded = p.whole || whole, excluded
 		maps.Copy(p.named, named)
 		if !c.isRoot[p] {
 			c.isRoot[p] = true

@@ -24,8 +24,12 @@ type Config struct {
 	Programs []string // files, absolute, each a package by itself whatever its build constraints
 	Tags     string   // build tags, as for go build
 	Tests    bool     // include test files
-	TempDir  string   // where the go command may leave files if it is interrupted
+	// Exclude, unless nil, names the files and folders not to report on. They can still be imported.
+	Exclude func(name string) bool
+	TempDir string // where the go command may leave files if it is interrupted
 }
+
+func (c Config) excludes(name string) bool { return c.Exclude != nil && c.Exclude(name) }
 
 // A Graph is what the arguments stand for.
 type Graph struct {
@@ -52,8 +56,9 @@ type Package struct {
 	// IgnoredFiles, of a root, are the Go files of its folder that only another build uses.
 	IgnoredFiles []string
 
-	whole bool            // named by a pattern or a folder
-	named map[string]bool // files named one by one
+	whole    bool            // named by a pattern or a folder
+	named    map[string]bool // files named one by one
+	excluded map[string]bool // files that the settings leave out
 }
 
 // A Module is zero for the standard library and for files outside any module.
@@ -69,7 +74,10 @@ type Env struct {
 }
 
 // Shows reports whether the arguments ask for the findings in a file of p.
-func (p *Package) Shows(file string) bool { return p.whole || p.named[file] }
+func (p *Package) Shows(file string) bool { return (p.whole || p.named[file]) && !p.excluded[file] }
+
+// Excludes reports whether a file of p is to get neither findings nor edits.
+func (p *Package) Excludes(file string) bool { return p.excluded[file] }
 
 // Whole reports whether the arguments ask for every finding in p.
 func (p *Package) Whole() bool { return p.whole }

@@ -94,12 +94,18 @@ func workspaceOmits(workFile, module string) bool {
 // nestedModules returns the modules strictly below dir.
 func nestedModules(dir string) []string {
 	var modules []string
+	ignored := ignoresAround(dir)
 	// A folder that cannot be read is for go list to report, if it is in a module.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
 		case entry.IsDir() && (isIgnoredFolder(entry.Name()) || entry.Name() == "node_modules"):
 			return fs.SkipDir
+		case entry.IsDir():
+			if ignored.match(filepath.Join(dir, name)) {
+				return fs.SkipDir
+			}
+			ignored = append(ignored, readIgnores(filepath.Join(dir, name))...)
 		case entry.Name() == "go.mod" && name != "go.mod":
 			if file := filepath.Join(dir, name); !isFence(file) {
 				modules = append(modules, filepath.Dir(file))

@@ -15,7 +15,7 @@ import (
 type Record struct {
 	Findings   []Finding
 	Notices    []Notice
-	StrictOnly int
+	StrictOnly []Position
 	// Known holds the anchors of all hazards, reported or not. A baseline entry for
 	// one of them is not stale.
 	Known []Anchor
@@ -117,7 +117,10 @@ type Notice struct {
 
 // newRecord includes the explanation of a line, unless that is the zero Position.
 func newRecord(pass *analysis.Pass, result *finding.Result, explain Position) (Record, error) {
-	record := Record{StrictOnly: result.StrictOnly}
+	var record Record
+	for _, pos := range result.StrictOnly {
+		record.StrictOnly = append(record.StrictOnly, position(pass.Fset, pos))
+	}
 	for _, n := range result.Notices {
 		record.Notices = append(record.Notices, Notice{position(pass.Fset, n.Pos), n.Message})
 	}

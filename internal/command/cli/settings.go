@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/command/settings"
+)
+
+// noConfig is the value of -config that reads no file.
+const noConfig = "off"
+
+// configure checks the names in opts, and fills in from the settings file what no flag has set.
+func (c *command) configure(opts options, dir string) (options, error) {
+	flags := opts.analyzerFlags()
+	for _, name := range slices.Sorted(maps.Keys(flags)) {
+		if err := c.analyzer.Flags.Set(name, flags[name]); err != nil {
+			return opts, fmt.Errorf("-%s: %w", name, err)
+		}
+	}
+	file := opts.config
+	if file == "" {
+		found, err := settings.Find(dir)
+		if err != nil || found == "" {
+			return opts, err
+		}
+		file = relative(dir, found)
+	}
+	if file == noConfig {
+		return opts, nil
+	}
+	s, err := settings.Read(file, c.analyzer.Flags.Set)
+	if s.Baseline != "" {
+		s.Baseline = relative(dir, s.Baseline)
+	}
+	return opts.over(s), err
+}
+
+func relative(dir, name string) string {
+	if rel, err := filepath.Rel(dir, name); err == nil {
+		return rel
+	}
+	return name
+}
+
+// over returns o with the settings that its flags leave open.
+func (o options) over(s settings.Settings) options {
+	o.exclude = s.Exclude
+	if !o.given["strict"] {
+		o.strict = s.Strict
+	}
+	if !o.given["checks"] {
+		o.checks = strings.Join(s.Checks, ",")
+	}
+	if !o.given["disable"] {
+		// The flag -enable wins over the file's disable too.
+		o.disable = slices.DeleteFunc(s.Disable, func(rule string) bool { return slices.Contains(o.enable, rule) })
+	}
+	if !o.given["enable"] {
+		o.enable = s.Enable
+	}
+	if !o.given["tags"] {
+		o.tags = strings.Join(s.Tags, ",")
+	}
+	if !o.given["baseline"] && !o.given["write-baseline"] {
+		o.baseline = s.Baseline
+	}
+	return o
+}
