@@ -24,15 +24,19 @@ var Analyzer = check.New(finding.EarlyReturn, doc, []check.Rule{
 })
 
 func patternTable(d *check.Draft) {
-	kind, _ := d.Exit.KeyPattern()
+	winner := "first"
+	if d.Exit == nil {
+		winner = "last"
+		d.Relate(d.Effect.Pos(), "each match overwrites the one before")
+	}
 	if d.Clash.First == nil {
-		d.Say("the first %s in %s that matches wins, so map order decides when two do; take the longest, or keep them in a slice by priority",
-			kind, d.Loop.MapName)
+		d.Say("the %s %s in %s that matches wins, so map order decides when two do; take the longest, or keep them in a slice by priority",
+			winner, d.Match.Kind, d.Loop.MapName)
 	} else {
 		first, _ := d.Model.Literals.Pattern(d.Clash.First.Key)
 		second, _ := d.Model.Literals.Pattern(d.Clash.Second.Key)
-		d.Say("the first %s in %s that matches wins, but %q and %q can both match, so map order decides; "+
-			"keep the rows in a slice, by priority", kind, d.Loop.MapName, first, second)
+		d.Say("the %s %s in %s that matches wins, but %q and %q can both match, so map order decides; "+
+			"keep the rows in a slice, by priority", winner, d.Match.Kind, d.Loop.MapName, first, second)
 		d.Relate(d.Clash.First.Pos(), "this key matches")
 		d.Relate(d.Clash.Second.Pos(), "and so does this one")
 	}
@@ -65,6 +69,10 @@ func firstDifference(d *check.Draft) {
 func anyExit(d *check.Draft) {
 	harm, remedy := "whether it does", "decide once every entry has been seen"
 	switch x := d.Exit; {
+	case x.StartsList():
+		harm, remedy = "which one entry it lists", "use continue"
+	case x.Picks() && x.FollowsSuccess():
+		harm, remedy = "which function gets to succeed first", "keep them in a slice, by priority"
 	case len(x.Unfinished()) > 0:
 		harm, remedy = "which entries it has dealt with by then", "check every entry before changing anything, or go on to the end"
 	case x.Picks() && x.GivesError():

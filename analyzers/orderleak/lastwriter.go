@@ -68,7 +68,14 @@ func conflict(d *check.Draft) {
 	case loop.Rounding, loop.SharedCall:
 		offerSortedKeys(d)
 	}
-	d.Say("loop over %s %s; %s", d.Loop.MapName, conflicts[kind], remedy)
+	harm := conflicts[kind]
+	if callee := d.Effect.Callee(); callee != "" && kind == loop.SharedCall {
+		harm = "calls " + callee + " in map order, and that may act on something that all entries share"
+	}
+	d.Say("loop over %s %s; %s", d.Loop.MapName, harm, remedy)
+	if twin := d.Effect.Twin(); twin != nil {
+		d.Relate(twin.Pos(), "another key assigns it here")
+	}
 	d.Relate(d.Effect.Pos(), "order matters here")
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 )
 
 // This file words the rules about order that leaves its loop.
@@ -33,7 +34,13 @@ var destinations = map[known.Sink]destination{
 	known.Index:      {happens: "is indexed", harm: "which gives an arbitrary entry", chooses: true},
 	known.Window:     {happens: "is cut by position", harm: "which keeps arbitrary entries"},
 	known.Pairing:    {happens: "is paired by position with another list", harm: "which is in an order of its own"},
+	known.Query:      {happens: "goes into an SQL statement", harm: "which changes from run to run"},
 	known.Printed:    {happens: "is printed", harm: "in a new order each time"},
+	known.Warned:     {happens: "is printed to standard error", harm: "in a new order each time"},
+	known.Displayed:  {happens: "is shown on the screen", harm: "in a new order each time"},
+	known.Help:       {happens: "is shown in the help", harm: "in a new order each time"},
+	known.Replied:    {happens: "is sent in a reply", harm: "in a new order for each request"},
+	known.Template:   {happens: "is rendered by a template", harm: "in a new order each time"},
 }
 
 func leak(d *check.Draft) {
@@ -66,7 +73,16 @@ func tiedRanking(d *check.Draft) {
 }
 
 func escape(d *check.Draft) {
-	d.Say("%s is %s, and is not provably sorted by then; sort it first", d.Subject(), d.Sink.Detail)
+	switch trail := d.Trail(); {
+	case trail.Has(flow.InError):
+		d.Say("%s goes into the text of an error, which changes from run to run; sort it first", d.Subject())
+	case trail.Has(flow.Folded):
+		d.Say("%s is joined under keys that differ only in case, so the joined values change places; sort it first", d.Subject())
+	case trail.Has(flow.Lines):
+		d.Say("%s makes the lines of a text, which come in a new order each time; sort it first", d.Subject())
+	default:
+		d.Say("%s is %s, and is not provably sorted by then; sort it first", d.Subject(), d.Sink.Detail)
+	}
 	relateSink(d)
 	offerSort(d)
 }

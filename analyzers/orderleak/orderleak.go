@@ -21,6 +21,7 @@ var Analyzer = check.New(finding.OrderLeak, doc, []check.Rule{
 	{Kind: hazard.Position, Word: leak},
 	{Kind: hazard.Replacer, Word: leak},
 	{Kind: hazard.Listing, Word: leak},
+	{Kind: hazard.SQL, Word: leak},
 	{Kind: hazard.Stored, Word: leak},
 	{Kind: hazard.Escape, Word: escape},
 	{Kind: hazard.ChainedReplacement, Word: chainedReplacement},

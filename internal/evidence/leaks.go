@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 )
@@ -13,8 +12,12 @@ import (
 
 func always(*hazard.Hazard) bool { return true }
 
-func hasStep(kind flow.StepKind) func(*hazard.Hazard) bool {
-	return func(h *hazard.Hazard) bool { return h.Trail().Has(kind) }
+func hasStep(kinds ...flow.StepKind) func(*hazard.Hazard) bool {
+	return func(h *hazard.Hazard) bool { return h.Trail().Has(kinds...) }
+}
+
+func endsAt(kinds ...known.Sink) func(*hazard.Hazard) bool {
+	return func(h *hazard.Hazard) bool { return slices.Contains(kinds, h.Sink.Kind) }
 }
 
 func otherPartyIsKept(h *hazard.Hazard) bool { return h.Sink.Kept }
@@ -25,27 +28,6 @@ func keyOutlivesCall(h *hazard.Hazard) bool { return h.Sink.Kept && h.Sink.Path 
 func pairedWithKept(h *hazard.Hazard) bool { return h.Sink.Kind == known.Pairing && h.Sink.Kept }
 
 func isPage(h *hazard.Hazard) bool { return h.Sink.Page }
-
-func sortedByName(h *hazard.Hazard) bool {
-	return slices.ContainsFunc(h.Trail().Sorts(), func(by *effect.Comparison) bool { return !by.Inconsistent && !isByScore(by) })
-}
-
-// isByScore reports whether a sort compares nothing but numbers and flags that rate
-// the entries. A number that is sorted upwards is more often an ID or a position,
-// unless it is named like "priority".
-func isByScore(by *effect.Comparison) bool {
-	rates := false
-	for _, key := range by.Keys {
-		if key.Scale != effect.Number && key.Scale != effect.Flag {
-			return false
-		}
-		if key.Scale == effect.Number && !key.Descending && !known.IsMeasure(key.Name) {
-			return false
-		}
-		rates = true
-	}
-	return rates && !by.Unknown
-}
 
 func travelsAlong(h *hazard.Hazard) bool {
 	t := h.Trace

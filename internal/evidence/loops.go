@@ -69,3 +69,11 @@ func numbersShown(h *hazard.Hazard) bool {
 }
 
 func servesTests(h *hazard.Hazard) bool { return h.Decl.ServesTests() }
+
+func filledAtRunTime(h *hazard.Hazard) bool { return h.Table == nil || len(h.Table.Elts) == 0 }
+
+func startsList(h *hazard.Hazard) bool { return h.Exit.StartsList() }
+
+func firstToSucceed(h *hazard.Hazard) bool { return h.Exit.Picks() && h.Exit.FollowsSuccess() }
+
+func hasTwin(h *hazard.Hazard) bool { return h.Effect.Twin() != nil }

@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 )
@@ -28,6 +29,18 @@ var Witnesses = []*Row{
 	{
 		"entries-clash", "Two entries of the constant table cannot both have their way.",
 		on(hazard.PatternTable, hazard.Replacer, hazard.ChainedReplacement, hazard.CollidingKeys), entriesClash,
+	},
+	{
+		"filled-at-run-time", "The patterns come from outside, so nothing keeps two of them from matching one text.",
+		on(hazard.PatternTable), filledAtRunTime,
+	},
+	{
+		"stops-after-first", "The loop is left once its list has one element, although it has the code to add more.",
+		on(hazard.AnyExit), startsList,
+	},
+	{
+		"first-to-succeed", "The entries are functions that are tried until one succeeds, so their order is a priority.",
+		on(hazard.AnyExit), firstToSucceed,
 	},
 	{
 		"yes-or-no", "The function answers yes or no, and the first entry to have a say decides which.",
@@ -64,6 +77,58 @@ var Witnesses = []*Row{
 	{
 		"source-file", "The text is source code, which people commit and review.",
 		on(hazard.Generated), always,
+	},
+	{
+		"ranked-by-count", "The list is sorted by a count, a flag or a coarse time alone, and those tie. This reads a name, to tell a count from an ID.",
+		on(hazard.TiedRanking), rankedByCount,
+	},
+	{
+		"ranked-and-cut", "The list is sorted by a score alone and then cut, so a tie decides which entries are kept.",
+		on(hazard.TiedRanking), rankedAndCut,
+	},
+	{
+		"no-ordering", "The comparator can put each of two elements first, so the list is not sorted at all.",
+		on(hazard.TiedRanking), isNoOrdering,
+	},
+	{
+		"best-by-count", "The score is a count, and counts tie. This reads a name, to tell a count from a serial number.",
+		on(hazard.TiedMaximum), bestByCount,
+	},
+	{
+		"printed", "A person reads it on standard output.",
+		on(hazard.Listing), endsAt(known.Printed),
+	},
+	{
+		"on-screen", "A person sees it in a table, a prompt or a user interface.",
+		on(hazard.Listing), endsAt(known.Displayed),
+	},
+	{
+		"help-text", "It is part of the help. On standard error this reads a name, such as usage.",
+		on(hazard.Listing), isHelp,
+	},
+	{
+		"in-reply", "A client gets it, in a new order for each request.",
+		on(hazard.Listing), endsAt(known.Replied),
+	},
+	{
+		"in-template", "A template that is given a list goes through it.",
+		on(hazard.Listing), endsAt(known.Template),
+	},
+	{
+		"line-per-entry", "Each entry makes a line of the text, and lines are for people to read.",
+		on(hazard.Stored, hazard.Escape), hasStep(flow.Lines),
+	},
+	{
+		"defines-schema", "The statement makes a table, a view or an index, which keeps the order of its columns.",
+		on(hazard.SQL), definesSchema,
+	},
+	{
+		"joins-spellings", "The loop joins the lists of keys that differ only in case, so it expects such keys.",
+		on(hazard.Escape), hasStep(flow.Folded),
+	},
+	{
+		"two-keys-one-place", "The branches for two keys assign to one variable, so the later key wins.",
+		on(hazard.Conflict), hasTwin,
 	},
 	{
 		"numbers-shown", "The function writes the numbers into a text.",
@@ -119,15 +184,15 @@ var Idioms = []*Row{
 	},
 	{
 		"sorted-by-name", "The list is sorted by something other than a score, such as a name or an ID, which no two entries share.",
-		travelling, sortedByName,
+		slices.Concat(travelling, shown), sortedByName,
 	},
 	{
 		"sorted-elsewhere", "The function sorts the list on another way, and callers that mind the order take that one.",
-		travelling, hasStep(flow.AlsoSorted),
+		slices.Concat(travelling, shown), hasStep(flow.AlsoSorted),
 	},
 	{
 		"other-value", "On other ways the function gives something else, and code that minds the order and works takes those.",
-		travelling, hasStep(flow.Optional),
+		travelling, hasStep(flow.Optional, flow.Dispatched),
 	},
 	{
 		"one-match", "An entry is listed only if it equals something given, and only one does.",
@@ -139,7 +204,23 @@ var Idioms = []*Row{
 	},
 	{
 		"unseen-step", "On its way the order passes through code that cannot be read, and may not come out.",
-		travelling, hasStep(flow.Assumed),
+		slices.Concat(travelling, shown), hasStep(flow.Assumed),
+	},
+	{
+		"error-text", "It is part of an error, which people read once.",
+		shown, hasStep(flow.InError),
+	},
+	{
+		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump or a flag called debug.",
+		shown, isForDebugging,
+	},
+	{
+		"harm-done-before", "A callee has printed or ranked the list already, and only there can it be mended.",
+		shown, (*hazard.Hazard).IsInherited,
+	},
+	{
+		"in-dependency", "The loop is in another module, whose authors have chosen to leave its order open.",
+		on(hazard.Escape, hazard.Key), isInDependency,
 	},
 	{
 		"formatter-sorts-imports", "The text is an import block, and gofmt sorts those.",
@@ -173,9 +254,12 @@ var Idioms = []*Row{
 
 var (
 	// leaks are the rules about order that reaches a sink.
-	leaks        = on(hazard.Hash, hazard.Generated, hazard.Key, hazard.Comparison, hazard.Position, hazard.Replacer)
-	travelling   = slices.Concat(leaks, on(hazard.Ordered, hazard.Indexed, hazard.Example))
-	outsideTests = slices.Concat(leaks, on(hazard.OneOfMany, hazard.ChainedReplacement, hazard.Numbering))
+	leaks      = on(hazard.Hash, hazard.Generated, hazard.Key, hazard.Comparison, hazard.Position, hazard.Replacer)
+	travelling = slices.Concat(leaks, on(hazard.Ordered, hazard.Indexed, hazard.Example))
+	// shown are the rules about order that people or other systems get to see.
+	shown        = on(hazard.Listing, hazard.TiedRanking, hazard.SQL, hazard.Stored, hazard.Escape)
+	outsideTests = slices.Concat(leaks, shown, on(hazard.OneOfMany, hazard.ChainedReplacement, hazard.Numbering,
+		hazard.PatternTable, hazard.AnyExit, hazard.TiedMaximum, hazard.Conflict))
 )
 
 func on(rules ...hazard.Kind) []hazard.Kind { return rules }

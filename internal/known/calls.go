@@ -104,6 +104,9 @@ func IsTime(t types.Type) bool {
 	return name == "time.Time" || name == "time.Duration"
 }
 
+// CoarseTimes holds the functions that round a time, so that many times give one result.
+var CoarseTimes = setOf("time.Time.", "Unix Truncate Round Year YearDay")
+
 var ambient = setOf("context.", "Context", "testing.", "T B TB")
 
 // IsAmbient reports whether values of type t are passed everywhere without

@@ -55,7 +55,7 @@ var Views = setOf(
 // Copies holds the functions whose result has the contents, in the same or in
 // reverse order, of their arguments.
 var Copies = setOf(
-	"slices.", "All Values Backward Collect AppendSeq Clone Clip Grow Compact CompactFunc Delete DeleteFunc Insert",
+	"slices.", "All Values Backward Collect AppendSeq Clone Concat Clip Grow Compact CompactFunc Delete DeleteFunc Insert",
 	"maps.", "Clone",
 	"bytes.", "Clone",
 	proto+".", "Clone",
@@ -65,6 +65,9 @@ var Copies = setOf(
 func IsCopy(fn *types.Func, name string) bool {
 	return Copies[name] || isMethod(fn) && fn.Name() == "DeepCopy"
 }
+
+// Concat names the function that joins the lists which are the elements of its argument.
+const Concat = "slices.Concat"
 
 // Splits holds the functions that cut a text into a list.
 var Splits = setOf(
@@ -142,6 +145,9 @@ func WritesTo(fn *types.Func, name string) (int, bool) {
 	if arg, ok := writers[name]; ok {
 		return arg, true
 	}
+	if FillsWidget(fn) {
+		return 0, true
+	}
 	switch fn.Name() {
 	case "Write", "WriteString", "WriteByte", "WriteRune":
 		params := fn.Signature().Params()
@@ -160,9 +166,6 @@ func WritesTo(fn *types.Func, name string) (int, bool) {
 
 // IsWriter reports whether a value of type t can be given to a function that WritesTo something.
 func IsWriter(t types.Type) bool { return hasMethod(t, "Write") || hasMethod(t, "Encode") }
-
-// Prints holds the functions that write their arguments to standard output.
-var Prints = setOf("fmt.", "Print Printf Println")
 
 // OrderBlind holds the functions whose result is the same whatever the order of
 // their arguments' contents.
@@ -187,23 +190,15 @@ var Replacements = map[string]int{
 	"regexp.Regexp.ReplaceAllLiteralString": 0,
 }
 
+// Folds holds the functions that give several spellings of a name the same one.
+var Folds = setOf("strings.", "ToLower ToUpper", "net/", "textproto.CanonicalMIMEHeaderKey http.CanonicalHeaderKey")
+
 // Injective holds the functions that give distinct results for distinct values
 // of argument 0.
 var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")
 
 // Templates holds the writers that spell out only what a template asks for.
 var Templates = setOf("text/template.Template.", "Execute ExecuteTemplate")
-
-// IsIdentifier reports whether a field of this name tells the elements of a list apart.
-func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] }
-
-var identifiers = setOf("", "id uid uuid")
-
-// IsMeasure reports whether a number by this name rates things, and so can be
-// the same for several, unlike an ID, an index or a time.
-func IsMeasure(name string) bool {
-	return endsWithWord(name, "priority", "weight", "score", "count", "cost", "size")
-}
 
 // IsTotalOrder reports whether fn is a comparison of the standard library in which
 // only equal values tie.

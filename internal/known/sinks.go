@@ -20,8 +20,14 @@ const (
 	File            // a written file
 	Generated       // generated source
 	CacheKey        // a map or cache key
+	Query           // the text of an SQL statement
+	Printed         // standard output
+	Warned          // standard error
+	Displayed       // a table, a prompt or a widget
+	Help            // the help of a flag
+	Replied         // the reply to an HTTP request or an RPC
+	Template        // the data of a template
 	Assertion       // an assertion in a test
-	Printed         // standard output or error
 	Marshalled      // the output of a Marshal method
 	Index           // x[0]
 	Window          // x[:n] or x[i:j]
@@ -88,8 +94,10 @@ func SinkOf(fn *types.Func, name string) (SinkRow, bool) {
 	if strings.HasPrefix(fn.Name(), "Sum") && !isMethod(fn) && digestPackages[packagePath(fn.Pkg())] {
 		return SinkRow{Sink: Hash}, true
 	}
-	row, ok := sinks[name]
-	return row, ok
+	if row, ok := sinks[name]; ok {
+		return row, true
+	}
+	return outputRow(fn, name)
 }
 
 // WriterSink returns the kind of sink that writing to a value of type t is.
@@ -99,18 +107,16 @@ func WriterSink(t types.Type) Sink {
 		return File
 	case hasMethod(t, "Write") && hasMethod(t, "Sum"):
 		return Hash
+	case hasMethod(t, "WriteHeader") && hasMethod(t, "Header"):
+		return Replied
+	case IsWidget(t):
+		return Displayed
 	}
 	return NoSink
 }
 
 // NewChecksums holds the functions that make a writer which is a Checksum.
 var NewChecksums = setOf("hash/", "adler32.New crc32.New crc32.NewIEEE crc64.New")
-
-// StandardStreams holds the variables that printed output goes to.
-var StandardStreams = setOf("os.", "Stdout Stderr")
-
-// Stdout names the variable that the functions in Prints write to.
-const Stdout = "os.Stdout"
 
 var marshalMethods = setOf("Marshal", "JSON JSONTo XML YAML TOML Text Binary")
 

@@ -29,7 +29,7 @@ type Draft struct {
 var worstFirst = []hazard.Kind{
 	hazard.PartialSweep, hazard.OneOfMany, hazard.Rekeying,
 	hazard.PatternTable, hazard.ConflictingVerdicts, hazard.AbandonedWork, hazard.FirstDifference,
-	hazard.Hash, hazard.Generated, hazard.Key, hazard.Comparison, hazard.TiedRanking, hazard.Replacer, hazard.Listing, hazard.Stored,
+	hazard.Hash, hazard.Generated, hazard.Key, hazard.Comparison, hazard.TiedRanking, hazard.Replacer, hazard.Listing, hazard.SQL, hazard.Stored,
 	hazard.ChainedReplacement, hazard.Numbering, hazard.TiedMaximum, hazard.Position,
 	hazard.ChangeAndExit, hazard.OtherEntry, hazard.AnyExit, hazard.CollidingKeys, hazard.Escape, hazard.Conflict,
 }
@@ -62,7 +62,7 @@ func newDraft(model *summary.Package, check string, h *hazard.Hazard) *Draft {
 	}
 	if t := h.Trace; t != nil && t.Entry != nil {
 		f.Origin = model.SourcePos(t.Source)
-		if isElsewhere := !t.Source.Pos.IsValid(); isElsewhere && t.Source.Module == model.Program.Module && !h.Sink.IsNamed() {
+		if isElsewhere := !t.Source.Pos.IsValid(); isElsewhere && t.Source.Module == model.Program.Module && (!h.Sink.IsNamed() || h.IsInherited()) {
 			f.Fate = finding.AtOrigin
 		}
 	}

@@ -45,6 +45,18 @@ func describe(step flow.Step) string {
 		return "each entry picks its list here"
 	case flow.Optional:
 		return "another value can take its place here"
+	case flow.Folded:
+		return "the lists of keys with one spelling are joined here"
+	case flow.Dispatched:
+		return "it comes out of " + step.Detail + ", behind an interface"
+	case flow.Kept:
+		return "it is read back from " + step.Detail
+	case flow.Lines:
+		return "each entry makes a line"
+	case flow.InError:
+		return "it goes into the text of an error"
+	case flow.Reprinted:
+		return step.Detail + " prints it"
 	case flow.ImportBlock:
 		return "it goes into an import block"
 	}

@@ -61,7 +61,25 @@ func (c comparator) readOperator(op *ssa.BinOp, result *Comparison) {
 		result.Inconsistent = true // i < j
 		return
 	}
-	c.add(op.X, op.Y, op.Op == token.GTR || op.Op == token.GEQ, false, result)
+	c.add(op.X, op.Y, (op.Op == token.GTR || op.Op == token.GEQ) != isTurned(op), false, result)
+}
+
+// isTurned matches -cmp.Compare(a, b), and if a < b { return 1 }.
+func isTurned(comparison ssa.Value) bool {
+	return slices.ContainsFunc(*comparison.Referrers(), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.UnOp:
+			return true
+		case *ssa.If:
+			ret, ok := program.Terminator(user.Block().Succs[0]).(*ssa.Return)
+			if !ok || len(ret.Results) != 1 {
+				return false
+			}
+			first, isBool := program.Bool(ret.Results[0])
+			return isBool && !first || program.IsInt(ret.Results[0], 1)
+		}
+		return false
+	})
 }
 
 func parameter(f *program.Func, v ssa.Value) *ssa.Parameter {
@@ -73,7 +91,7 @@ func (c comparator) readCall(call *program.Call, result *Comparison) {
 	const maxDepth = 3
 	x, y := call.Args[len(call.Args)-2], call.Args[len(call.Args)-1]
 	if call.Callee != nil && known.IsTotalOrder(call.Callee) {
-		c.add(x, y, call.Callee.Name() == "After", false, result)
+		c.add(x, y, (call.Callee.Name() == "After") != isTurned(call.Instr.Value()), false, result)
 		return
 	}
 	path, isPart := c.samePart(x, y)
@@ -94,6 +112,13 @@ func (c comparator) readCall(call *program.Call, result *Comparison) {
 func (c comparator) add(x, y ssa.Value, greater, lossy bool, result *Comparison) {
 	path, isPart := c.samePart(x, y)
 	key := SortKey{Path: c.prefix + path, Computed: !isPart || lossy, Name: c.name(x), Scale: c.scale(x)}
+	if key.Scale == Length {
+		if path, isPart = c.samePart(c.f.LenOperand(x), cmp.Or(c.f.LenOperand(y), y)); isPart {
+			key.Path = c.prefix + path
+		} else {
+			key.Scale = Other
+		}
+	}
 	key.Descending = greater != (c.side(x, 0) == 1) != c.reversed
 	repeats := func(earlier SortKey) bool {
 		return earlier.Path == key.Path && earlier.Name == key.Name && earlier.Computed == key.Computed
@@ -106,14 +131,20 @@ func (c comparator) add(x, y ssa.Value, greater, lossy bool, result *Comparison)
 func (c comparator) scale(v ssa.Value) Scale {
 	call := c.f.CallOf(v)
 	switch t := v.Type(); {
+	case call != nil && known.CoarseTimes[call.Name]:
+		return CoarseTime
+	case known.TypeName(t) == "time.Duration":
+		return Fraction
 	case known.IsTime(t), call != nil && len(call.Args) == 1 && known.IsTime(call.Args[0].Type()):
 		return Time
 	case c.f.LenOperand(v) != nil && program.IsText(c.f.LenOperand(v).Type()):
 		return Length
 	case program.IsBool(t):
 		return Flag
+	case program.IsInteger(t):
+		return Integer
 	case program.IsBasic(t, types.IsNumeric):
-		return Number
+		return Fraction
 	}
 	return Other
 }

@@ -34,10 +34,12 @@ type Scale int
 // The scales.
 const (
 	Other Scale = iota // a text, or something with a comparison of its own
-	Number
-	Length
+	Integer
+	Fraction
+	Length // of a text
 	Flag
 	Time
+	CoarseTime // in whole seconds, or less exact still
 )
 
 // Compares reports whether c is an ordering in which elements that differ at path cannot tie.
@@ -46,6 +48,11 @@ func (c *Comparison) Compares(path place.Path) bool {
 		_, holds := path.CutPrefix(key.Path)
 		return holds && !key.Computed
 	})
+}
+
+// ComparesLength reports whether c is an ordering in which texts at path cannot tie unless they have one length.
+func (c *Comparison) ComparesLength(path place.Path) bool {
+	return !c.Inconsistent && !c.Unknown && slices.ContainsFunc(c.Keys, func(key SortKey) bool { return key.Scale == Length && key.Path == path })
 }
 
 // Covers reports whether c compares all of a value of type t at path.

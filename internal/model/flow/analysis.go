@@ -50,8 +50,9 @@ type Analysis struct {
 	reads   map[fieldRead]bool
 	asked   map[*ssa.Function]int
 	passes  map[*program.Decl][]Pass
-	called  map[*types.Func]bool // the functions whose origins a caller has taken up
-	left    []place.Path         // the result of leftFields
+	called  map[*types.Func]bool          // the functions whose origins a caller has taken up
+	behind  map[*types.Func][]*types.Func // the methods in view behind an interface's
+	left    []place.Path                  // the result of leftFields
 }
 
 type result struct {
@@ -77,6 +78,7 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *loop.An
 		reads:   map[fieldRead]bool{},
 		asked:   map[*ssa.Function]int{},
 		passes:  map[*program.Decl][]Pass{},
+		behind:  map[*types.Func][]*types.Func{},
 		called:  map[*types.Func]bool{},
 	}
 }
@@ -92,6 +94,7 @@ func (a *Analysis) Traces() []*Trace {
 			if d.Object == nil || d.Object.Exported() || !a.called[d.Object] {
 				t.leave(t.Outputs, known.Exported, "left to callers that are not in view")
 			}
+			a.followKept(t)
 			traces = append(traces, t)
 		}
 	}
@@ -108,6 +111,9 @@ func namePos(d *program.Decl) token.Pos {
 func (a *Analysis) origins(fn *types.Func) []Origin {
 	if d := a.prog.Decl(fn); d != nil {
 		return a.resultOf(d).origins
+	}
+	if known.IsAbstract(fn) {
+		return a.Behind(fn)
 	}
 	return a.imports.Flows(fn).Origins
 }
@@ -191,6 +197,9 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			}
 			continue
 		}
+		for operand, o := range a.spelledOrigins(f, call) {
+			run(a.traceFrom(f, call, o, program.StringMethod(operand.Type())), instr, func(tr *tracer) { tr.spellsOut(call, operand, o) })
+		}
 		if a.isSummarisedByRow(call.Callee, call.Name) {
 			continue
 		}
@@ -203,17 +212,20 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			if !follows(f.Decl, o) || isUnordered && o.lists() {
 				continue
 			}
-			t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, Calls: o.Calls + 1}
-			if callee := a.prog.Decl(call.Callee); callee == nil || callee.Generated && !f.Decl.Generated {
-				t.Entry = f.Syntax(call)
-			}
-			run(t, instr, func(tr *tracer) {
-				step := Step{Kind: Returned, Detail: program.FuncName(call.Callee), Pos: tr.posOf(instr)}
-				tr.applyOutputs(call, o.Outputs, place.Place{}, func(m Mark) Mark { return m.after(step) })
-			})
+			run(a.traceFrom(f, call, o, call.Callee), instr, func(tr *tracer) { tr.receives(call, o.Outputs) })
 		}
 	}
 	return traces
+}
+
+// traceFrom returns the trace that call starts in f, by running callee, which has the origin o.
+func (a *Analysis) traceFrom(f *program.Func, call *program.Call, o Origin, callee *types.Func) *Trace {
+	t := &Trace{Source: o.Source, From: call, Entry: o.Entry, TiedSort: o.TiedSort, Calls: o.Calls + 1}
+	d := a.prog.Decl(callee)
+	if isLocal := o.Source.Pos.IsValid() || o.Entry != nil; !isLocal || d != nil && d.Generated && !f.Decl.Generated {
+		t.Entry = f.Syntax(call)
+	}
+	return t
 }
 
 // isRangedOver reports whether listing is part of a map loop, which is the source then.
@@ -307,7 +319,7 @@ func (a *Analysis) mayRead(d *program.Decl, field string, height int) bool {
 				return height > 0 && a.mayRead(local, field, height-1)
 			}
 			_, sink := known.SinkOf(callee.Func, callee.Name)
-			return sink || isEncoder(callee) || d.InTest && known.InAssertionLibrary(callee.Func) ||
+			return sink || isEncoder(callee) || known.Templates[callee.Name] || d.InTest && known.InAssertionLibrary(callee.Func) ||
 				slices.ContainsFunc(a.imports.Flows(callee.Func).Passes, Pass.hasSink)
 		})
 		a.reads[key] = may

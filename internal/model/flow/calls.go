@@ -163,6 +163,10 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 	if flow.sort.IsValid() {
 		t.sortsAt(t.posOf(call.Instr))
 	}
+	for _, k := range flow.kept {
+		k.mark = extend(k.mark)
+		t.flow.keep(k)
+	}
 	for _, p := range flow.Proofs {
 		t.clears(p.Proof, p.Pos)
 	}
@@ -184,6 +188,17 @@ func (t *tracer) applyFlow(call *program.Call, flow *Flow, c carrier) {
 		}
 		s.Page = s.Page && c.path == "" && !t.repeats(call.Instr)
 		t.flow.record(s)
+	}
+}
+
+// receives marks what call leaves behind, given the outputs of its callee.
+func (t *tracer) receives(call *program.Call, outputs []Output) {
+	for _, o := range outputs {
+		step := Step{Kind: Returned, Detail: program.FuncName(call.Callee), Pos: t.posOf(call.Instr)}
+		if o.At.Global == known.Stdout {
+			step.Kind = Reprinted
+		}
+		t.applyOutputs(call, []Output{o}, place.Place{}, func(m Mark) Mark { return m.after(step) })
 	}
 }
 

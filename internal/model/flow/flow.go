@@ -59,6 +59,8 @@ type Mark struct {
 	Key    place.Path `json:"key,omitempty"`
 	HasKey bool       `json:"hasKey,omitempty"`
 
+	// KeyLength says that only elements whose keys have one length are in unknown order.
+	KeyLength bool `json:"keyLength,omitempty"`
 	// Part is the path to an Element from its list.
 	Part place.Path `json:"-"`
 
@@ -189,6 +191,7 @@ type Flow struct {
 	Sinks   []Sink          `json:"sinks,omitempty"`
 	Proofs  []proof.Applied `json:"-"` // the places where it comes to no harm
 
+	kept     []kept
 	tiedSort *ast.CallExpr
 	sort     token.Pos // of the first code that sorts the value, or may
 }

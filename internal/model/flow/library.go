@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/token"
+	"go/types"
 	"strconv"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -47,6 +48,18 @@ func spelled(mark Mark) Mark {
 	return mark
 }
 
+// rendered returns the mark of the text that call makes from a marked value.
+func (t *tracer) rendered(call *program.Call, mark Mark) Mark {
+	switch result := call.Result(0); {
+	case result == nil || !mark.State.IsOrder():
+	case program.IsError(result.Type()) && !mark.Trail.Has(InError):
+		mark = mark.after(Step{Kind: InError, Pos: t.posOf(call.Instr)})
+	case call.Name == "strings.Join" && hasLineBreak(t.f, call.Args[1]):
+		mark = mark.after(Step{Kind: Lines, Pos: t.posOf(call.Instr)})
+	}
+	return spelled(mark)
+}
+
 // knownCall handles the functions that package known describes, and reports
 // whether call is of one.
 func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
@@ -66,6 +79,9 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		}
 		return true
 	}
+	if known.Templates[name] && c.mark.State == List && !isUnexported(c.path) {
+		t.sink(call.Instr, Sink{Kind: known.Template, Mark: c.mark})
+	}
 	if detail := t.hiddenSpelling(call, c); detail != "" {
 		c.mark = c.mark.after(Step{Kind: Assumed, Detail: detail, Pos: t.posOf(call.Instr)})
 	}
@@ -82,7 +98,11 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		mark.Lines = c.mark.Lines
 		t.add(t.prog.Global(known.Stdout), mark, call.Instr)
 	case known.Renders(name):
-		t.mark(call.Result(0), "", spelled(c.mark))
+		t.mark(call.Result(0), "", t.rendered(call, c.mark))
+	case name == known.Concat:
+		_, c.path = c.path.First()
+		c.mark.Mixed = true
+		t.mark(call.Result(0), c.path, c.mark)
 	case known.IsCopy(fn, name), lists && (c.mark.State == Partial || c.path.IsIndex()):
 		t.mark(call.Result(0), c.path, c.mark)
 	case known.Splits[name]:
@@ -137,8 +157,10 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	switch {
 	case row.Sink == known.Replacer && (c.path != "" || c.mark.State != List):
 		t.passedOn(call, c) // only the order of the pairs sets priorities
+	case row.Sink == known.Displayed && !isShownAsItIs(t.f.Source(c.Operand).Type()):
+		t.passedOn(call, c) // an object of the program's own, which draws itself
 	case arg < row.From || row.To < arg:
-		if known.MapStores[call.Name] {
+		if known.MapStores[call.Name] || row.Sink == known.Query || row.Sink == known.Help {
 			t.passedOn(call, c)
 		}
 	case row.Sink == known.CacheKey:
@@ -153,4 +175,8 @@ func (t *tracer) sinkCall(call *program.Call, row known.SinkRow, arg int, c carr
 	default:
 		t.sink(call.Instr, Sink{Kind: t.byFileName(row.Sink, call.Args[0]), Mark: c.mark, Path: c.path})
 	}
+}
+
+func isShownAsItIs(t types.Type) bool {
+	return program.IsList(t) || program.IsText(t) || known.IsWidget(t)
 }

@@ -56,11 +56,12 @@ func (t *tracer) clears(why proof.Proof, pos token.Pos) {
 	}
 }
 
-// leavesMarshaller records a sink if the traced body is a Marshal method.
-func (t *tracer) leavesMarshaller(mark Mark, at ssa.Instruction) {
-	if fn := t.f.Decl.Object; t.given.Root == nil && fn != nil && known.IsMarshalMethod(fn) {
-		t.sink(at, Sink{Kind: known.Marshalled, Mark: mark})
+// resultSink returns the kind of sink that a framework takes the traced body's result to.
+func (t *tracer) resultSink() known.Sink {
+	if fn := t.f.Decl.Object; t.given.Root == nil && fn != nil {
+		return known.ResultSink(fn)
 	}
+	return known.NoSink
 }
 
 // key records that c is a key of table.

@@ -111,8 +111,13 @@ func (t *tracer) plantListing(l *loop.Loop, listing loop.Listing, mark Mark) {
 	}
 	note(Selected, e.Pinned || e.Asks(loop.Equals))
 	note(Grouped, listing.Grouped)
-	note(AlsoSorted, listing.Rearranged)
+	note(Folded, e.FoldsKey() && listing.Spreads)
+	note(AlsoSorted, listing.Sorted)
 	note(ImportBlock, listing.Text && fillsImportBlock(l))
+	note(Lines, listing.Text && addsLines(l, listing))
+	if call, ok := e.Instr.(ssa.CallInstruction); ok && l.Func.Call(call).Callee != nil && !t.effects.HasRow(l.Func, l.Func.Call(call)) {
+		mark = mark.after(Step{Kind: Passed, Detail: program.FuncName(l.Func.Call(call).Callee), Pos: e.Pos()})
+	}
 	mark.State, mark.Mixed = List, mark.Mixed || t.hasOtherElements(l, listing)
 	if listing.Text {
 		mark = mark.as(Text)
@@ -291,4 +296,27 @@ func listingSource(f *program.Func, call *program.Call, row known.Listing) (plan
 		output.At = place.Ref{Kind: place.Param, Index: row.IntoArg, Path: place.Field(row.IntoField)}
 	}
 	return planted{s, func(t *tracer) { t.applyOutputs(call, []Output{output}, place.Place{}, func(m Mark) Mark { return m }) }}, true
+}
+
+// addsLines reports whether the effect behind listing ends a line of the text.
+func addsLines(l *loop.Loop, listing loop.Listing) bool {
+	if call, ok := listing.Effect.Instr.(*ssa.Call); ok && strings.HasSuffix(l.Func.Call(call).Name, "ln") {
+		return true
+	}
+	return slices.ContainsFunc(l.Effects, func(e *loop.Effect) bool {
+		return e.Slot == listing.Effect.Slot && slices.ContainsFunc(e.Inputs, func(v ssa.Value) bool { return hasLineBreak(l.Func, v) })
+	})
+}
+
+// hasLineBreak reports whether the text v is made with a constant that has a line break.
+func hasLineBreak(f *program.Func, v ssa.Value) bool {
+	v = f.Source(v)
+	if sum, ok := v.(*ssa.BinOp); ok {
+		return hasLineBreak(f, sum.X) || hasLineBreak(f, sum.Y)
+	}
+	if call := f.CallOf(v); call != nil && known.Renders(call.Name) {
+		return slices.ContainsFunc(call.Args, func(arg ssa.Value) bool { return hasLineBreak(f, arg) })
+	}
+	text, _ := program.String(v)
+	return strings.Contains(text, "\n") || program.IsInt(v, '\n')
 }

@@ -133,7 +133,7 @@ func (a *Analysis) passesOf(d *program.Decl) []Pass {
 // leadsToSink reports, without building d, whether it can hand something to a sink.
 func (a *Analysis) leadsToSink(d *program.Decl) bool {
 	return slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
-		if _, ok := known.SinkOf(callee.Func, callee.Name); ok || strings.HasPrefix(callee.Func.Name(), "Sum") {
+		if _, ok := known.SinkOf(callee.Func, callee.Name); ok || strings.HasPrefix(callee.Func.Name(), "Sum") || showsData(d, callee) {
 			return true
 		}
 		if d.Outline().Nodes > maxPassNodes {
@@ -145,6 +145,16 @@ func (a *Analysis) leadsToSink(d *program.Decl) bool {
 		}
 		return slices.ContainsFunc(passes, Pass.hasSink)
 	})
+}
+
+// showsData reports whether d, by calling callee, may print something or put it on a page or in a reply.
+func showsData(d *program.Decl, callee program.Callee) bool {
+	if known.Prints[callee.Name] || known.Templates[callee.Name] {
+		return true
+	}
+	_, writes := known.WritesTo(callee.Func, callee.Name)
+	return writes && (known.FillsWidget(callee.Func) || d.Outline().HasVariable(known.Stdout) ||
+		slices.ContainsFunc(program.Params(d.Object), func(p *types.Var) bool { return known.WriterSink(p.Type()) == known.Replied }))
 }
 
 // mayPassOn reports, without building d, whether it looks like a helper that

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -87,25 +88,34 @@ func (t *tracer) output(at place.Ref, mark Mark) {
 	}
 }
 
-// absorbedByWriter records the sink that s is if its place is a hash, a file or
-// a standard stream, and reports whether the trace ends there.
+// absorbedByWriter records the sink that s is if its place is a hash, a file, a
+// standard stream or another known writer, and reports whether the trace ends there.
 func (t *tracer) absorbedByWriter(s seed) bool {
 	if s.mark.State != Text || s.from == nil {
 		return false
 	}
-	if known.StandardStreams[t.prog.GlobalName(s.at.Root)] {
-		t.sink(s.from, Sink{Kind: known.Printed, Mark: s.mark})
-		return t.prog.GlobalName(s.at.Root) != known.Stdout // an Example may check that one
-	}
-	if written := t.f.TypeAt(s.at); written != nil && known.WriterSink(written) != known.NoSink {
-		kind := t.byFileName(known.WriterSink(written), s.at.Root)
-		if made := t.f.CallOf(s.at.Root); made != nil && known.NewChecksums[made.Name] {
-			kind = known.Checksum
-		}
+	kind := t.writerAt(s.at)
+	if kind != known.NoSink {
 		t.sink(s.from, Sink{Kind: kind, Mark: s.mark})
-		return true
 	}
-	return false
+	return kind != known.NoSink && t.prog.GlobalName(s.at.Root) != known.Stdout // an Example may check that one
+}
+
+// writerAt returns the kind of sink that writing to a place is.
+func (t *tracer) writerAt(at place.Place) known.Sink {
+	name := t.prog.GlobalName(at.Root)
+	if made := t.f.CallOf(at.Root); made != nil {
+		name = made.Name
+	}
+	switch {
+	case known.Streams[name] != known.NoSink:
+		return known.Streams[name]
+	case known.NewChecksums[name]:
+		return known.Checksum
+	case t.f.TypeAt(at) == nil:
+		return known.NoSink
+	}
+	return t.byFileName(known.WriterSink(t.f.TypeAt(at)), at.Root)
 }
 
 func (t *tracer) spread(s seed) {
@@ -150,10 +160,14 @@ func (t *tracer) spread(s seed) {
 	if s.from == nil || s.at == t.given && s.mark.State == List || reach != nil && !reach.Returns(t.body) {
 		return
 	}
+	t.keeps(s)
+	isWriter := s.mark.State == Text && t.f.CallOf(s.at.Root) != nil && types.IsInterface(s.at.Root.Type())
 	if isFormal {
 		t.output(formal, s.mark)
-		t.leavesMarshaller(s.mark, s.from)
-	} else if s.from != definition && s.at.Path != "" && mayBeShared(s.at.Root) {
+		if t.resultSink() == known.Marshalled {
+			t.sink(s.from, Sink{Kind: known.Marshalled, Mark: s.mark})
+		}
+	} else if s.from != definition && (s.at.Path != "" || isWriter) && mayBeShared(s.at.Root) {
 		t.escapes(s.mark, s.from.Pos(), "stored in an object that other code can reach")
 	}
 }

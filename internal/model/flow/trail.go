@@ -21,6 +21,12 @@ const (
 	Grouped                     // each entry picks which of several lists it goes on
 	Optional                    // on other ways the function gives something else in its place
 	ImportBlock                 // the text is the import block of a Go file
+	Folded                      // the lists of all spellings of a key are joined
+	Dispatched                  // it comes out of Detail, which is one of the methods behind an interface
+	Kept                        // in the field or variable Detail, which another function reads
+	Lines                       // each entry makes whole lines of a text
+	InError                     // it goes into the text of an error
+	Reprinted                   // a callee has printed it, and its callers only pass that on
 	Assumed                     // it goes through Detail, which cannot be read, and is taken to come out again
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -91,8 +92,8 @@ func (t *tracer) transfer(c carrier) {
 		for i, result := range instr.Results {
 			if result == c.Operand {
 				t.returns(instr.Parent(), i, c.path, c.mark, instr.Pos())
-				if instr.Parent() == t.body && !program.IsError(result.Type()) {
-					t.leavesMarshaller(c.mark, instr)
+				if instr.Parent() == t.body && !program.IsError(result.Type()) && t.resultSink() != known.NoSink {
+					t.sink(instr, Sink{Kind: t.resultSink(), Mark: c.mark})
 				}
 			}
 		}

@@ -33,6 +33,6 @@ func (f Footprint) StaysWithEntry() bool {
 }
 
 // Implementations returns the methods in view that can stand behind the method of an interface.
-func (a *Analysis) Implementations(method *types.Func, iface types.Type) []*types.Func {
-	return a.implementations(method, iface)
+func (a *Analysis) Implementations(method *types.Func) []*types.Func {
+	return a.implementations(method, method.Signature().Recv().Type())
 }

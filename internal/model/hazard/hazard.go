@@ -42,6 +42,7 @@ const (
 	TiedRanking        Kind = "tied-ranking"
 	Position           Kind = "position"
 	Replacer           Kind = "replacer"
+	SQL                Kind = "sql"
 	Stored             Kind = "stored"
 	Listing            Kind = "listing"
 	Escape             Kind = "escape"
@@ -83,6 +84,7 @@ type Hazard struct {
 	// entries that cannot both have their way, if there are two.
 	Table *ast.CompositeLit
 	Clash literal.Clash
+	Match loop.Match // of a PatternTable
 }
 
 // Site returns the code in this package that the order comes from.
@@ -98,6 +100,12 @@ func (h *Hazard) Site() (pos, end token.Pos) {
 
 // Trail returns the steps between the loop and the sink.
 func (h *Hazard) Trail() *flow.Trail { return h.Sink.Mark.Trail }
+
+// IsInherited reports whether the harm was done before the order came into this
+// function, or this package: a callee has printed it, or has ranked it with ties.
+func (h *Hazard) IsInherited() bool {
+	return h.Trail().Has(flow.Reprinted) || h.Kind == TiedRanking && h.Trace.Entry != nil && h.Trace.TiedSort == nil
+}
 
 // A Cleared place is one at which the order that comes from Site provably does no harm.
 type Cleared struct {

@@ -71,17 +71,25 @@ func (f *finder) atExit(l *loop.Loop, x *loop.Exit) {
 	for _, rival := range x.Opposites() {
 		f.add(ConflictingVerdicts, l, x, nil).Rival = rival
 	}
-	if kind, ok := x.KeyPattern(); ok && x.Picks() {
-		h := f.add(PatternTable, l, x, nil)
-		if h.Table = f.Literals.Table(l.MapExpr); h.Table != nil {
-			h.Clash, _ = f.Literals.Overlap(h.Table, kind, x.Takes()&loop.OnKey == 0)
-		}
+	if match, ok := x.Match(); ok && x.Picks() {
+		f.findOverlap(f.add(PatternTable, l, x, nil), match, x.Takes())
+	}
+}
+
+// findOverlap looks for two patterns that match one text, and differ in what the loop takes from them.
+func (f *finder) findOverlap(h *Hazard, match loop.Match, takes loop.Dependence) {
+	h.Match, h.Table = match, f.Literals.Table(h.Map)
+	if h.Table != nil && match.ByKey {
+		h.Clash, _ = f.Literals.Overlap(h.Table, match.Kind, takes&loop.OnKey == 0)
 	}
 }
 
 func (f *finder) atConflict(l *loop.Loop, e *loop.Effect, conflict loop.Conflict) {
 	h := f.add(Conflict, l, nil, e)
-	switch {
+	switch match, matches := e.Match(); {
+	case matches && conflict == loop.LastWriter && e.Overwrites():
+		h.Kind = PatternTable
+		f.findOverlap(h, match, e.Uses())
 	case e.ReplacesKey():
 		if h.Kind, h.Table = ChainedReplacement, f.Literals.Table(l.MapExpr); h.Table != nil {
 			h.Clash, _ = f.Literals.Chain(h.Table)

@@ -21,7 +21,13 @@ var kindAtSink = map[known.Sink]Kind{
 	known.Index:      Position,
 	known.Window:     Position,
 	known.Pairing:    Position,
+	known.Query:      SQL,
 	known.Printed:    Listing,
+	known.Warned:     Listing,
+	known.Displayed:  Listing,
+	known.Help:       Listing,
+	known.Replied:    Listing,
+	known.Template:   Listing,
 	known.Exported:   Escape,
 	known.Unseen:     Escape,
 }

@@ -96,11 +96,12 @@ func (g Guard) Tests() Dependence {
 	return d
 }
 
-// pins matches k == fixed.
+// pins matches k == fixed, and the other tests that only one entry can pass.
 func (l *Loop) pins(c program.Cond) bool {
-	r, ok := c.Relation()
-	return ok && r.Op == token.EQL &&
-		(l.IsDistinct(r.X) && l.Dependence(r.Y) == 0 || l.IsDistinct(r.Y) && l.Dependence(r.X) == 0)
+	if r, ok := c.Relation(); ok && r.Op == token.EQL {
+		return l.IsDistinct(r.X) && l.Dependence(r.Y) == 0 || l.IsDistinct(r.Y) && l.Dependence(r.X) == 0
+	}
+	return l.matchesOneKey(c)
 }
 
 // failedError returns err if c is err != nil, or nil.

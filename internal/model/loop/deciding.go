@@ -1,7 +1,9 @@
 package loop
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -74,4 +76,35 @@ func (x *Exit) givesUp() bool {
 
 func (l *Loop) precedesInIteration(a, b *ssa.BasicBlock) bool {
 	return l.order[a] <= l.order[b] && l.Leads(a, b)
+}
+
+// StartsList matches an exit that leaves a list, which the loop would go on filling, with one element:
+//
+//	if list == nil {
+//		list = []T{v}
+//		return
+//	}
+//	list = append(list, v)
+func (x *Exit) StartsList() bool {
+	l := x.loop
+	if len(x.Outputs) > 0 || x.Tests().OnEntry() {
+		return false
+	}
+	return slices.ContainsFunc(x.Effects, func(e *Effect) bool {
+		isEmpty := func(c program.Cond) bool {
+			r, ok := c.Relation()
+			return ok && r.Op == token.EQL && (program.IsNil(r.Y) && e.isOld(r.X) || program.IsInt(r.Y, 0) && e.isOld(cmp.Or(l.Func.LenOperand(r.X), r.X)))
+		}
+		return e.Uses().OnEntry() && x.Always(isEmpty) && slices.ContainsFunc(e.peers(), func(peer *Effect) bool { return peer.Fold == effect.Append })
+	})
+}
+
+// FollowsSuccess matches if result, err = try(x); err == nil { return }, where the entry is the function try.
+func (x *Exit) FollowsSuccess() bool {
+	l := x.loop
+	return x.Always(func(c program.Cond) bool {
+		failed := failedError(l.Func, program.Cond{Value: c.Value, True: !c.True})
+		call := l.Func.CallOf(failed)
+		return call != nil && call.Callee == nil && l.IsValue(call.Instr.Common().Value) && l.dependenceOfAll(call.Args) == 0
+	})
 }

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -34,6 +35,9 @@ func (l *Loop) IsDistinct(v ssa.Value) bool {
 	}
 	if _, ok := l.KeyPath(v); ok || l.Func.Place(v) == l.key && !l.Func.Narrows(v) {
 		return true
+	}
+	if l.IsValue(v) && !l.Func.Narrows(v) {
+		return l.fixedTable() != nil && l.analysis.literals.HasDistinctValues(l.fixedTable())
 	}
 	switch v := l.Func.Source(v).(type) {
 	case *ssa.BinOp:
@@ -142,9 +146,13 @@ func (l *Loop) keyField() place.Path {
 
 // hasOneConstantEntry matches a range over a literal with one entry, or none.
 func (l *Loop) hasOneConstantEntry() bool {
+	return l.fixedTable() != nil && len(l.fixedTable().Elts) <= 1
+}
+
+// fixedTable returns the literal that the loop's map always is, or nil.
+func (l *Loop) fixedTable() *ast.CompositeLit {
 	if l.MapType == nil {
-		return false
+		return nil
 	}
-	table := l.analysis.literals.FixedTable(l.MapExpr)
-	return table != nil && len(table.Elts) <= 1
+	return l.analysis.literals.FixedTable(l.MapExpr)
 }

@@ -44,6 +44,16 @@ func (e *Effect) Pos() token.Pos {
 	return e.loop.Pos()
 }
 
+// Callee spells out the function that e calls, or returns "".
+func (e *Effect) Callee() string {
+	if call, ok := e.Instr.(ssa.CallInstruction); ok {
+		if syntax := e.loop.Func.Syntax(e.loop.Func.Call(call)); syntax != nil {
+			return Name(syntax.Fun)
+		}
+	}
+	return ""
+}
+
 // Uses returns what the key and value of e depend on.
 func (e *Effect) Uses() Dependence {
 	l := e.loop

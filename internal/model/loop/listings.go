@@ -21,8 +21,8 @@ type Listing struct {
 	Spreads bool
 	// Grouped says that the entry picks which of several lists it adds to.
 	Grouped bool
-	// Rearranged says that some iterations empty or sort it.
-	Rearranged bool
+	// Sorted says that some iterations sort it.
+	Sorted bool
 }
 
 // Listings returns the lists and texts that l fills.
@@ -67,9 +67,8 @@ func (e *Effect) listing() (Listing, bool) {
 			if len(peer.Conditions) == 0 {
 				return Listing{}, false
 			}
-			listing.Rearranged = true
 		}
-		listing.Rearranged = listing.Rearranged || peer.Op == effect.Sort
+		listing.Sorted = listing.Sorted || peer.Op == effect.Sort
 	}
 	listing.Grouped = e.picksList(listing.At)
 	listing.Spreads = !listing.Text && (listing.Element == nil || e.recurs(peers))

@@ -95,3 +95,44 @@ func (l *Loop) ListsBareKeys() bool {
 		return listing.Effect.Value != nil && slices.ContainsFunc(l.Func.Spread(listing.Effect.Value), l.IsKey)
 	})
 }
+
+// Overwrites reports whether e puts something of its entry in a place that is the same for all.
+func (e *Effect) Overwrites() bool {
+	l := e.loop
+	return e.Fold == effect.Replace && e.Value != nil && l.Dependence(e.Value).OnEntry() && !l.dependenceOfAll(l.Func.Indexes(e.Slot.Path)).OnEntry()
+}
+
+// Twin returns a store to the same place as e, if each is for one given key, in a branch of its own:
+//
+//	case "min":
+//		limit = v
+//	case "max":
+//		limit = v
+func (e *Effect) Twin() *Effect {
+	isForOneKey := func(e *Effect) bool { return e.Pinned && e.Overwrites() && e.Uses().Carried()|e.Tests().Carried() == 0 }
+	if !isForOneKey(e) {
+		return nil
+	}
+	return first(e.peers(), func(peer *Effect) bool {
+		return peer.Slot == e.Slot && isForOneKey(peer) && !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+			return e.loop.pins(c) && slices.Contains(peer.Conditions, c)
+		})
+	})
+}
+
+// FoldsKey matches out[strings.ToLower(k)] = ...
+func (e *Effect) FoldsKey() bool {
+	if e.Op != effect.Insert || e.Key == nil {
+		return false
+	}
+	call := e.loop.Func.CallOf(e.Key)
+	return call != nil && known.Folds[call.Name] && e.loop.IsKey(call.Args[0])
+}
+
+// NameOf returns the field or function that gives v, or "".
+func (l *Loop) NameOf(v ssa.Value) string {
+	if call := l.Func.CallOf(v); call != nil && call.Callee != nil {
+		return call.Callee.Name()
+	}
+	return l.Func.Place(v).Path.Last().FieldName()
+}

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -35,6 +36,13 @@ type Outline struct {
 // HasField reports whether the declaration mentions a field of the given name.
 func (o *Outline) HasField(name string) bool {
 	return slices.ContainsFunc(o.Fields, func(field *types.Var) bool { return field.Name() == name })
+}
+
+// HasVariable reports whether the declaration mentions the package-level variable "path.Name".
+func (o *Outline) HasVariable(name string) bool {
+	return slices.ContainsFunc(o.members, func(member types.Object) bool {
+		return strings.HasSuffix(name, member.Name()) && globalName(member) == name
+	})
 }
 
 // Mentions reports whether d can name v, which is not a number or a boolean.
@@ -117,6 +125,7 @@ func (o *outliner) visit(n ast.Node) bool {
 		}
 	case *ast.CallExpr:
 		o.dynamicCall(n)
+		o.formattingCall(n)
 		o.CallsOut = o.CallsOut || o.onlyFails(n)
 	}
 	return true
@@ -229,6 +238,30 @@ func (o *outliner) dynamicCall(call *ast.CallExpr) {
 			o.mention(method)
 		}
 	}
+}
+
+// formattingCall counts the String methods that fmt.Println(x) runs as mentioned.
+func (o *outliner) formattingCall(call *ast.CallExpr) {
+	if fn := typeutil.StaticCallee(o.prog.Info, call); fn == nil || !known.IsFormatting(fn) {
+		return
+	}
+	for _, arg := range call.Args {
+		if method := StringMethod(o.prog.Info.TypeOf(arg)); method != nil {
+			o.mention(method)
+		}
+	}
+}
+
+// StringMethod returns the method by which package fmt shows a value of the concrete type t, or nil.
+func StringMethod(t types.Type) *types.Func {
+	if t == nil || types.IsInterface(t) || IsError(t) {
+		return nil
+	}
+	obj, index, _ := types.LookupFieldOrMethod(t, false, nil, "String")
+	if method, ok := obj.(*types.Func); ok && len(index) == 1 {
+		return method.Origin()
+	}
+	return nil
 }
 
 // ConcreteMethod returns the method that t itself declares for an interface's

@@ -180,16 +180,22 @@ func (f *Func) TypeAt(at place.Place) types.Type {
 
 // StepType returns the type that step leads to from a value of type t, or nil.
 func StepType(t types.Type, step place.Path) types.Type {
-	switch t := Pointee(t).(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
+	if field := FieldAt(t, step); field != nil {
+		return field.Type()
+	}
+	if container, ok := Pointee(t).(interface{ Elem() types.Type }); ok && step.IsIndex() {
+		return container.Elem()
+	}
+	return nil
+}
+
+// FieldAt returns the field that step leads to from a value of type t, or nil.
+func FieldAt(t types.Type, step place.Path) *types.Var {
+	if fields, ok := Pointee(t).(*types.Struct); ok {
+		for field := range fields.Fields() {
 			if field.Name() == step.FieldName() {
-				return field.Type()
+				return field
 			}
-		}
-	case interface{ Elem() types.Type }:
-		if step.IsIndex() {
-			return t.Elem()
 		}
 	}
 	return nil

@@ -13,7 +13,7 @@ var None Proof
 // The proofs about a loop.
 var (
 	SingleEntry = Proof{"single-entry", "there is at most one entry"}
-	PinnedKey   = Proof{"pinned-key", "only the entry with one given key gets here"}
+	PinnedKey   = Proof{"pinned-key", "only one entry can get here"}
 	LastEntry   = Proof{"last-entry", "the loop is left only once its map is empty"}
 	SameOutcome = Proof{"same-outcome", "the outcome is the same whichever entry leaves here, and nothing is left half done"}
 	NeverRead   = Proof{"never-read", "nothing reads this after the loop"}
@@ -28,9 +28,10 @@ var (
 
 // The proofs about a list or text that is in map order.
 var (
-	Sorted     = Proof{"sorted", "the sort leaves no tie"}
-	OrderBlind = Proof{"order-blind", "this comes to the same in any order"}
-	OrderFree  = Proof{"order-free", "the assertion holds in every order or in none"}
+	Sorted       = Proof{"sorted", "the sort leaves no tie"}
+	LongestFirst = Proof{"longest-first", "the list is sorted by length, and no two of one length can both match"}
+	OrderBlind   = Proof{"order-blind", "this comes to the same in any order"}
+	OrderFree    = Proof{"order-free", "the assertion holds in every order or in none"}
 )
 
 // An Applied proof has cleared the code at Pos.

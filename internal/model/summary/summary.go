@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/footprint"
@@ -104,11 +105,32 @@ func (p *Package) summaries(yield func(*types.Func, function) bool) {
 			return
 		}
 	}
+	for method := range p.interfaceMethods {
+		if !p.Program.IsUnordered(method) && !yield(method, function{Flows: flow.Summary{Origins: p.flows.Behind(method)}}) {
+			return
+		}
+	}
 	byName := func(a, b *types.Func) int { return strings.Compare(a.FullName(), b.FullName()) }
 	for _, fn := range slices.SortedFunc(maps.Keys(p.Program.Declared.Unordered), byName) {
 		isNamed := fn.Signature().Recv() == nil || owner(fn) != nil // unlike a method of an interface literal
 		if p.Program.Decl(fn) == nil && fn.Exported() && isNamed && !yield(fn, function{Shape: program.Shape{Unordered: true}}) {
 			return
+		}
+	}
+}
+
+// interfaceMethods yields the exported methods that the package's exported interfaces declare.
+func (p *Package) interfaceMethods(yield func(*types.Func) bool) {
+	scope := p.Program.Pkg.Scope()
+	for _, name := range scope.Names() {
+		t, isType := scope.Lookup(name).(*types.TypeName)
+		if !isType || !t.Exported() || !types.IsInterface(t.Type()) || known.IsStandard(t.Pkg()) && p.Program.Module == "" {
+			continue
+		}
+		for method := range t.Type().Underlying().(*types.Interface).ExplicitMethods() {
+			if method.Exported() && owner(method) == t && !yield(method) {
+				return
+			}
 		}
 	}
 }

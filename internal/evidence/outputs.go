@@ -1,0 +1,60 @@
+package evidence
+
+import (
+	"cmp"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// This file holds the predicates about what people and clients get to see.
+
+func isHelp(h *hazard.Hazard) bool {
+	return h.Sink.Kind == known.Help || h.Sink.Kind == known.Warned && slices.ContainsFunc(functionsOnTheWay(h), known.IsForHelp)
+}
+
+func isForDebugging(h *hazard.Hazard) bool {
+	if slices.ContainsFunc(functionsOnTheWay(h), known.IsForDebugging) {
+		return true
+	}
+	l := h.Trace.Source.Loop
+	return l != nil && slices.ContainsFunc(l.Func.Guards(l.Start().Block()), func(c program.Cond) bool {
+		at := l.Func.Place(c.Value)
+		return c.True && known.IsForDebugging(cmp.Or(at.Path.Last().FieldName(), lastName(l.Func.Prog.GlobalName(at.Root))))
+	})
+}
+
+// functionsOnTheWay returns the bare names of the functions that the order goes through.
+func functionsOnTheWay(h *hazard.Hazard) []string {
+	names := []string{lastName(h.Trace.Source.Func), lastName(h.Decl.Name())}
+	for _, step := range h.Trail().Steps() {
+		if step.Kind == flow.Returned || step.Kind == flow.Passed {
+			names = append(names, lastName(step.Detail))
+		}
+	}
+	return names
+}
+
+func lastName(qualified string) string { return qualified[strings.LastIndex(qualified, ".")+1:] }
+
+func definesSchema(h *hazard.Hazard) bool {
+	funcs := []*program.Func{h.Trace.Func}
+	if l := h.Trace.Source.Loop; l != nil {
+		funcs = append(funcs, l.Func)
+	}
+	return slices.ContainsFunc(funcs, func(f *program.Func) bool {
+		for n := range ast.Preorder(f.Decl.Syntax) {
+			if text, ok := n.(*ast.BasicLit); ok && known.DefinesSchema(text.Value) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isInDependency(h *hazard.Hazard) bool { return h.Trace.Source.Module != h.Trace.Func.Prog.Module }

@@ -1,0 +1,54 @@
+package evidence
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+)
+
+// This file holds the predicates about sorts that can tie.
+
+func sortedByName(h *hazard.Hazard) bool {
+	return slices.ContainsFunc(h.Trail().Sorts(), func(by *effect.Comparison) bool { return !by.Inconsistent && !isByScore(by) })
+}
+
+// isByScore reports whether a sort compares nothing but things that rate the entries.
+func isByScore(by *effect.Comparison) bool {
+	return !by.Unknown && len(by.Keys) > 0 && !slices.ContainsFunc(by.Keys, func(key effect.SortKey) bool { return !rates(key) })
+}
+
+// rates takes a number that is sorted upwards for an ID or a position, unless its name says otherwise.
+func rates(key effect.SortKey) bool {
+	switch key.Scale {
+	case effect.Integer, effect.Fraction:
+		return known.IsMeasure(key.Name) || key.Descending && !known.IsSerial(key.Name)
+	case effect.Flag, effect.CoarseTime:
+		return true
+	}
+	return false
+}
+
+func lastSort(h *hazard.Hazard) *effect.Comparison {
+	sorts := h.Trail().Sorts()
+	return sorts[len(sorts)-1]
+}
+
+func rankedByCount(h *hazard.Hazard) bool {
+	by := lastSort(h)
+	return isByScore(by) && !slices.ContainsFunc(by.Keys, func(key effect.SortKey) bool { return key.Scale == effect.Fraction })
+}
+
+func rankedAndCut(h *hazard.Hazard) bool { return isByScore(lastSort(h)) && h.Sink.Kind.IsPositional() }
+
+func isNoOrdering(h *hazard.Hazard) bool { return lastSort(h).Inconsistent }
+
+// bestByCount matches if n > most { best, most = k, n }, for a whole number.
+func bestByCount(h *hazard.Hazard) bool {
+	score := h.Effect.Score()
+	t := score.Value.Type()
+	return score.Operator == token.GTR && program.IsInteger(t) && !known.IsTime(t) && !known.IsSerial(h.Loop.NameOf(score.Value))
+}
