@@ -2,6 +2,7 @@ package finding
 
 import (
 	"go/ast"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,15 @@ var DirectiveRules = map[string]string{
 	misspelt:      "A comment looks like a directive and is none. A directive has no space after the // or around the colon, and is in lower case.",
 	misplaced: "A directive stands where it has no effect. Deterministic belongs above a function or the package clause, " +
 		"and unordered above a function or an interface's method.",
+}
+
+// DirectiveDoc returns the help of [DirectiveCheck], in the form of an analyzer's.
+func DirectiveDoc() string {
+	doc := "report faults in //mapmutcheck: comments\n"
+	for _, rule := range slices.Sorted(maps.Keys(DirectiveRules)) {
+		doc += "\n# Rule " + rule + "\n\n" + DirectiveRules[rule] + "\n"
+	}
+	return doc
 }
 
 // faults returns a finding for each directive that does not do what its author meant.

@@ -7,7 +7,30 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/lazyregexp"
 )
+
+// The leading dot hides a temporary file from the go command.
+const tempPrefix = ".mapmutcheck-"
+
+var tempName = lazyregexp.New(`^` + regexp.QuoteMeta(tempPrefix) + `[A-Z2-7]{26}$`)
+
+// RemoveLeftovers removes from dir the temporary files of writes that were killed.
+// It spares recent ones, since their process may be at work.
+func RemoveLeftovers(dir string) {
+	entries, _ := os.ReadDir(dir) // nothing depends on the tidying
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() || !tempName().MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
 
 // Write gives the named file new content, or leaves it as it was. It follows
 // symbolic links, keeps the mode and if possible the owner, and creates a file
@@ -30,8 +53,7 @@ func Write(name string, content []byte) (err error) {
 		mode = 0o600 // until it has the old file's owner
 	}
 
-	// The leading dot hides the file from the go command.
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(name), ".mapmutcheck-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp, err := os.OpenFile(filepath.Join(filepath.Dir(name), tempPrefix+rand.Text()[:26]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return &fs.PathError{Op: "write", Path: name, Err: errors.Unwrap(err)}
 	}

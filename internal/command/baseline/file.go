@@ -42,7 +42,7 @@ type Entry struct {
 // EntryFor returns the entry that accepts f.
 func EntryFor(f unit.Finding) Entry {
 	e := entryAt(f.Anchor())
-	e.Strict = f.Level == finding.Strict
+	e.Strict = f.Level == finding.Strict && !f.Chosen
 	return e
 }
 

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/checkout"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/atomicfile"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/baseline"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/changes"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
@@ -130,6 +134,7 @@ func (r *run) writeBaseline(o outcome) error {
 	if o.Packages == 0 {
 		return errors.New("the baseline was not written, because no package was analysed")
 	}
+	atomicfile.RemoveLeftovers(filepath.Dir(r.opts.writeBaseline))
 	if err := baseline.New(o.Findings).Write(r.opts.writeBaseline); err != nil {
 		return err
 	}
@@ -142,22 +147,32 @@ func (r *run) printFindings(o outcome) error {
 	case formatJSON:
 		return o.JSON(r.stdout)
 	case formatSARIF:
+		o.Dir = checkoutRoot(r.dir)
 		return o.SARIF(r.stdout)
 	case formatGitHub:
-		// GitHub places an annotation by its path from the top of the checkout.
-		if top := os.Getenv("GITHUB_WORKSPACE"); load.Within(top, r.dir) {
-			o.Dir = top
-		}
+		o.Dir = checkoutRoot(r.dir)
 		return o.GitHub(r.stdout)
 	default:
 		return printText(r.stdout, o.Report)
 	}
 }
 
+// checkoutRoot returns the folder from which a code host takes the paths of files.
+func checkoutRoot(dir string) string {
+	root, inRepository := checkout.Root(dir)
+	if workspace := os.Getenv("GITHUB_WORKSPACE"); load.Within(workspace, dir) {
+		// A repository below the workspace is a submodule, or else the one that was checked out.
+		if _, isCheckout := checkout.Root(workspace); isCheckout || !inRepository {
+			return workspace
+		}
+	}
+	return cmp.Or(root, dir)
+}
+
 // printTrouble tells of everything that was not analysed.
 func (r *run) printTrouble(o outcome) {
 	for _, warning := range o.Warnings {
-		r.say("%s", warning)
+		r.say("%s", o.Shorten(warning))
 	}
 	for _, n := range o.Notices {
 		r.say("%s: %s", o.Position(n.Position), n.Message)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/command/atomicfile"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/patch"
@@ -71,6 +72,7 @@ type fixing struct {
 func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 	x := &fixing{run: r, failed: map[string]bool{}, futile: map[patch.Place]bool{}}
 	defer func() { r.printApplied(o, x.applied) }()
+	removeLeftovers(o.Report)
 	for round := 0; ; round++ {
 		for i, f := range o.Findings {
 			if x.futile[patch.PlaceOf(f)] {
@@ -93,6 +95,17 @@ func (r *run) fix(ctx context.Context, o outcome) (outcome, error) {
 			return after, err
 		}
 		o = after
+	}
+}
+
+// removeLeftovers tidies up after a -fix that was killed.
+func removeLeftovers(r output.Report) {
+	dirs := map[string]bool{}
+	for file := range r.Files {
+		dirs[filepath.Dir(file)] = true
+	}
+	for dir := range dirs {
+		atomicfile.RemoveLeftovers(dir)
 	}
 }
 

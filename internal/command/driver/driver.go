@@ -38,6 +38,18 @@ type Config struct {
 // could be attempted or ctx was cancelled; other trouble is in the result.
 // When it returns, no worker is running and no temporary file is left.
 func Run(ctx context.Context, cfg Config) (*Result, error) {
+	first, err := runOnce(ctx, cfg)
+	if err != nil || first.outdated == "" {
+		return first, err
+	}
+	second, err := runOnce(ctx, cfg)
+	if err == nil {
+		second.Warnings = append(second.Warnings, first.outdated+" changed while it was analysed, so the analysis started again")
+	}
+	return second, err
+}
+
+func runOnce(ctx context.Context, cfg Config) (*Result, error) {
 	tempRoot, err := filepath.Abs(os.TempDir()) // the go command runs in other folders
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the temporary folder: %w", err)

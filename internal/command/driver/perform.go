@@ -13,6 +13,13 @@ import (
 
 var errEdited = errors.New("its files kept changing while it was analysed")
 
+// An outdatedError says that the packages have to be listed again.
+type outdatedError struct{ file string }
+
+func (e *outdatedError) Error() string {
+	return e.file + " changed while it was analysed; is an editor or another -fix at work?"
+}
+
 // perform completes t, whose imports are done.
 func (r *run) perform(ctx context.Context, t *task) error {
 	if t.pkg.Error != "" {
@@ -136,6 +143,8 @@ func (r *run) ask(ctx context.Context, t *task, req unit.Request) (unit.Reply, e
 	switch {
 	case reply.Edited:
 		err = errEdited
+	case reply.Outdated != "":
+		err = &outdatedError{reply.Outdated}
 	case reply.Invalid != "":
 		err = errors.New(reply.Invalid)
 	case reply.Failure != "":

@@ -29,6 +29,8 @@ type Result struct {
 
 	// Code in these folders is not the user's, unless they work on Go itself.
 	GoRoots, ModuleCaches []string
+
+	outdated string // a file that gained an import after the packages were listed
 }
 
 // A Failure says why something could not be analysed.
@@ -61,6 +63,9 @@ func newResult(graph *load.Graph, tasks []*task, cacheWarning string) *Result {
 			failure := Failure{Package: t.pkg.Path, Dir: t.pkg.Dir, Message: t.err.Error()}
 			if crash, ok := errors.AsType[*crashError](t.err); ok {
 				failure.Detail = crash.detail
+			}
+			if outdated, ok := errors.AsType[*outdatedError](t.err); ok {
+				r.outdated = outdated.file
 			}
 			r.Failures = append(r.Failures, failure)
 		case t.record != nil:

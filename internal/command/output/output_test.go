@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/command/driver"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 const source = "package p\r\n" +
@@ -41,7 +43,7 @@ func awkwardReport(t *testing.T) Report {
 	}
 	gone := filepath.Join(dir, "gone.go")
 	offset := strings.Index(source, "return")
-	finding := unit.Finding{
+	found := unit.Finding{
 		Check: "mapmutate", Rule: "rekeying", File: file, Start: at(file, 3, 16), End: at(file, 12, 3),
 		Message: "m[\"100%\n\"] varies",
 		Related: []unit.Related{
@@ -53,7 +55,7 @@ func awkwardReport(t *testing.T) Report {
 		Fix: &unit.Fix{Message: "Continue", Edits: []unit.Edit{{File: file, Start: offset, End: offset + len("return\r\n"), New: "continue\n"}}},
 	}
 	return Report{
-		Result: &driver.Result{Findings: []unit.Finding{finding}},
+		Result: &driver.Result{Findings: []unit.Finding{found}},
 		Dir:    dir,
 		Tool:   &analysis.Analyzer{Name: "mapmutcheck", Doc: "all"},
 		Checks: []*analysis.Analyzer{{Name: "earlyreturn", Doc: "first"}, {Name: "mapmutate", Doc: "a long\nsummary\n\n# Example\n\nBad:\n\n\tbad()"}},
@@ -116,8 +118,20 @@ func TestGitHub(t *testing.T) {
 		`m["100%25\x0a"] varies [rekeying] (mapmutate)%0Aother.go:2:1: comes from here`+"\n")
 }
 
+func TestGitHubBeyondItsLimit(t *testing.T) {
+	r := awkwardReport(t)
+	r.Findings = slices.Repeat(r.Findings, maxAnnotations+1)
+	r.Findings[0].Level, r.Findings[0].Message = finding.Strict, "a lesser one"
+	lines := strings.Split(strings.TrimSpace(render(t, r.GitHub)), "\n")
+	if first, last := lines[0], lines[len(lines)-1]; !strings.Contains(first, "10 of the 11") || !strings.Contains(last, ".go:3:16: a lesser one") {
+		t.Errorf("want a warning first, and the strict finding last with its position:\n%s\n%s", first, last)
+	}
+}
+
 func TestSARIF(t *testing.T) {
 	r := awkwardReport(t)
+	r.Findings[0].Related[0].Message = "T{0}"
+	r.Findings[0].Related[1].Start.File = filepath.Join(filepath.Dir(r.Dir), "outside.go")
 	decode := func() sarifRun {
 		var log sarifLog
 		if err := json.Unmarshal([]byte(render(t, r.SARIF)), &log); err != nil {
@@ -130,7 +144,10 @@ func TestSARIF(t *testing.T) {
 	rule := run.Tool.Driver.Rules[result.RuleIndex]
 	expect(t, rule.ShortDescription.Text, "a long summary")
 	expect(t, rule.Help.Markdown, "a long summary\n\n### Example\n\nBad:\n\n\tbad()\n")
-	expect(t, result.Message.Text, "m\\[\"100%\n\"\\] varies")
+	expect(t, result.Message.Text, "m\\[\"100%\n\"\\] varies\n[T{{0}}](1)\n[comes from here](2)\n[deleted here](3)\n[and here](4)")
+	expect(t, rule.FullDescription.Text, "a long summary.")
+	expect(t, run.Bases["%SRCROOT%"].URI, fileURI(r.Dir)+"/")
+	expect(t, result.Related[1].PhysicalLocation.ArtifactLocation, sarif.ArtifactLocation{URI: fileURI(filepath.Dir(r.Dir)) + "/outside.go"})
 	expect(t, result.Locations[0].PhysicalLocation, sarif.PhysicalLocation{
 		ArtifactLocation: sarif.ArtifactLocation{URI: "a,%20%C3%A9%25.go", URIBaseID: "%SRCROOT%"},
 		Region:           sarif.Region{StartLine: 3, StartColumn: 13, EndLine: 12, EndColumn: 3},

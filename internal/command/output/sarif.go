@@ -18,7 +18,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
-// These stand in for the types of package sarif that lack fingerprints and
+// These stand in for the types of package sarif that lack fingerprints, descriptions and
 // notifications, or that omit an empty list of results, which in SARIF means
 // that the tool failed to run.
 type (
@@ -28,10 +28,22 @@ type (
 		Runs    []sarifRun `json:"runs"`
 	}
 	sarifRun struct {
-		Tool        sarif.Tool        `json:"tool"`
-		ColumnKind  string            `json:"columnKind"`
-		Invocations []sarifInvocation `json:"invocations"`
-		Results     []sarifResult     `json:"results"`
+		Tool        sarifTool                         `json:"tool"`
+		Bases       map[string]sarif.ArtifactLocation `json:"originalUriBaseIds"`
+		ColumnKind  string                            `json:"columnKind"`
+		Invocations []sarifInvocation                 `json:"invocations"`
+		Results     []sarifResult                     `json:"results"`
+	}
+	sarifTool struct {
+		Driver sarifDriver `json:"driver"`
+	}
+	sarifDriver struct {
+		sarif.ToolComponent
+		Rules []sarifDescriptor `json:"rules"`
+	}
+	sarifDescriptor struct {
+		sarif.ReportingDescriptor
+		FullDescription sarif.Message `json:"fullDescription"`
 	}
 	sarifInvocation struct {
 		Successful    bool                `json:"executionSuccessful"`
@@ -59,12 +71,15 @@ type (
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-// In a message, square brackets would start a link.
-var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+// sourceRoot stands for [Report.Dir].
+const sourceRoot = "%SRCROOT%"
+
+// In a message, square brackets would start a link, and braces a placeholder.
+var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 // SARIF writes a SARIF 2.1.0 log with one rule for each check.
 func (r Report) SARIF(w io.Writer) error {
-	var rules []sarif.ReportingDescriptor
+	var rules []sarifDescriptor
 	for _, check := range r.Checks {
 		rules = append(rules, sarifRule(check.Name, check))
 	}
@@ -73,10 +88,10 @@ func (r Report) SARIF(w io.Writer) error {
 	copies := make(map[string]int)
 	for _, f := range r.Findings {
 		result := r.sarifResult(f, src)
-		result.RuleIndex = slices.IndexFunc(rules, func(rule sarif.ReportingDescriptor) bool { return rule.ID == f.Check })
+		result.RuleIndex = slices.IndexFunc(rules, func(rule sarifDescriptor) bool { return rule.ID == f.Check })
 		if result.RuleIndex < 0 { // the combined analyzer's own, about a directive
 			result.RuleIndex = len(rules)
-			rules = append(rules, sarifRule(f.Check, r.Tool))
+			rules = append(rules, sarifRule(f.Check, &analysis.Analyzer{Doc: finding.DirectiveDoc(), URL: r.Tool.URL}))
 		}
 		id := fingerprint(f)
 		copies[id]++
@@ -95,7 +110,8 @@ func (r Report) SARIF(w io.Writer) error {
 		notify(sarif.Note, r.textLine(n.Position, n.Message))
 	}
 	return writeJSON(w, sarifLog{Schema: sarifSchema, Version: sarif.Version, Runs: []sarifRun{{
-		Tool:        sarif.Tool{Driver: sarif.ToolComponent{Name: r.Tool.Name, Version: r.Version, InformationURI: r.Tool.URL, Rules: rules}},
+		Tool:        sarifTool{sarifDriver{sarif.ToolComponent{Name: r.Tool.Name, Version: r.Version, InformationURI: r.Tool.URL}, rules}},
+		Bases:       map[string]sarif.ArtifactLocation{sourceRoot: {URI: strings.TrimSuffix(fileURI(r.Dir), "/") + "/"}},
 		ColumnKind:  "utf16CodeUnits",
 		Invocations: []sarifInvocation{invocation},
 		Results:     results,
@@ -104,15 +120,31 @@ func (r Report) SARIF(w io.Writer) error {
 
 func sarifMessage(text string) sarif.Message { return sarif.Message{Text: sarifText.Replace(text)} }
 
-func sarifRule(id string, a *analysis.Analyzer) sarif.ReportingDescriptor {
+func sarifRule(id string, a *analysis.Analyzer) sarifDescriptor {
 	printer := comment.Printer{HeadingID: func(*comment.Heading) string { return "" }}
-	return sarif.ReportingDescriptor{
+	rule := sarif.ReportingDescriptor{
 		ID:                   id,
 		ShortDescription:     sarif.Message{Text: Summary(a)},
 		Help:                 sarif.Message{Text: a.Doc, Markdown: string(printer.Markdown(new(comment.Parser).Parse(a.Doc)))},
 		HelpURI:              a.URL,
 		DefaultConfiguration: sarif.ReportingConfiguration{Enabled: true, Level: sarif.Warning},
 	}
+	return sarifDescriptor{rule, sarif.Message{Text: description(a)}}
+}
+
+// description returns the paragraphs of a check's help that come before any heading or
+// example, as far as GitHub takes them.
+func description(a *analysis.Analyzer) string {
+	const maxLength = 1000
+	text := Summary(a) + "."
+	for _, paragraph := range strings.Split(strings.TrimSpace(a.Doc), "\n\n")[1:] {
+		isProse := !strings.HasPrefix(paragraph, "#") && !strings.HasPrefix(paragraph, "\t")
+		if !isProse || len(text)+len(paragraph) >= maxLength {
+			break
+		}
+		text += " " + strings.Join(strings.Fields(paragraph), " ")
+	}
+	return text
 }
 
 // fingerprint identifies a finding by what a baseline records of it.
@@ -136,10 +168,12 @@ func (r Report) sarifResult(f unit.Finding, src sources) sarifResult {
 		Message:    sarifMessage(f.Message),
 		Locations:  []sarif.Location{{PhysicalLocation: locate(f.Start, f.End)}},
 	}
-	if f.Level == finding.Strict {
+	if f.Level == finding.Strict && !f.Chosen {
 		result.Level = sarif.Note
 	}
 	for i, related := range f.Related {
+		// GitHub shows a related location only where the message links to it.
+		result.Message.Text += fmt.Sprintf("\n[%s](%d)", sarifText.Replace(related.Message), i+1)
 		result.Related = append(result.Related, sarif.Location{
 			ID:               i + 1,
 			Message:          new(sarifMessage(related.Message)),
@@ -171,12 +205,16 @@ func (r Report) sarifFix(fix *unit.Fix, src sources) sarif.Fix {
 
 func (r Report) artifact(file string) sarif.ArtifactLocation {
 	name := r.Path(file)
-	if filepath.IsAbs(name) {
-		uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}
-		return sarif.ArtifactLocation{URI: uri.String()}
+	if !filepath.IsLocal(name) { // a URI may not climb out of its base
+		return sarif.ArtifactLocation{URI: fileURI(file)}
 	}
 	uri := url.URL{Path: filepath.ToSlash(name)}
-	return sarif.ArtifactLocation{URI: uri.String(), URIBaseID: "%SRCROOT%"}
+	return sarif.ArtifactLocation{URI: uri.String(), URIBaseID: sourceRoot}
+}
+
+func fileURI(name string) string {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/")}
+	return uri.String()
 }
 
 func (s sources) region(start, end unit.Position) sarif.Region {

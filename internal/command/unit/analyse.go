@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -56,7 +57,7 @@ func (u *unit) reply(a *analysis.Analyzer, memory *memoryWatch) Reply {
 		return Reply{Failure: err.Error()}
 	}
 	if err := u.check(size); err != nil {
-		return Reply{Invalid: err.Error()}
+		return Reply{Invalid: err.Error(), Outdated: u.fileWithUnlistedImport()}
 	}
 	reply, err := u.run(a)
 	if err != nil {
@@ -80,6 +81,19 @@ func (u *unit) check(size int) error {
 	var err error
 	u.pkg, err = config.Check(u.Path, u.imports.fset, u.files, u.info)
 	return err
+}
+
+// fileWithUnlistedImport returns a file that has changed since the go command read it, or "".
+func (u *unit) fileWithUnlistedImport() string {
+	for _, file := range u.files {
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value) // the file has been parsed
+			if _, err := u.imports.Import(path); err != nil {
+				return u.imports.fset.Position(spec.Pos()).Filename
+			}
+		}
+	}
+	return ""
 }
 
 // newInfo makes room for what is usual in so many bytes of source, since

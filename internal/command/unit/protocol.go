@@ -68,4 +68,6 @@ type Reply struct {
 	Edited  bool   // a file does not match its digest
 	Invalid string // the package's first error
 	Failure string // an error that is not the fault of the package
+
+	Outdated string // with Invalid, a file that has an import which the request lacks
 }

@@ -51,6 +51,7 @@ type Finding struct {
 	Check      string
 	Rule       string
 	Level      finding.Level
+	Chosen     bool
 	Start, End Position
 	Message    string // without the names of the rule and the check
 	Related    []Related
@@ -151,6 +152,7 @@ func resolve(fset *token.FileSet, f finding.Finding) Finding {
 		Check:    f.Check,
 		Rule:     f.Rule,
 		Level:    f.Level,
+		Chosen:   f.Chosen,
 		Start:    position(fset, f.Pos),
 		End:      position(fset, cmp.Or(f.End, f.Pos)),
 		Message:  f.Message,
