@@ -50,7 +50,7 @@ func newModule(t *testing.T) *module {
 	m.write(t, "other/lib.go", renamed(read(t, "lib/lib.go")))
 	m.write(t, "ordered/ordered.go", read(t, "ordered/ordered.go"))
 	config := &packages.Config{Mode: packages.LoadAllSyntax, Dir: m.dir, Fset: m.fset, Env: append(os.Environ(), "GOWORK=off")}
-	loaded, err := packages.Load(config, "cmp", "errors", "io", "maps", "slices", "sort", "strings", "oracle/lib", "oracle/other")
+	loaded, err := packages.Load(config, "cmp", "errors", "fmt", "io", "maps", "slices", "sort", "strings", "oracle/lib", "oracle/other")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("cannot load the packages that programs import: %v", err)
 	}
@@ -164,11 +164,44 @@ func (m *module) analyse(t *testing.T, shared, files []*file) {
 			t.Fatal(root.Err)
 		}
 		level := levels[slices.Index(byLevel, root.Analyzer)]
-		for _, finding := range root.Result.(*finding.Result).Findings {
+		for _, finding := range unfolded(root.Result.(*finding.Result)) {
 			f := byBase[m.fset.File(finding.Pos)]
+			finding.Fix = f.ownPart(finding.Fix)
 			f.findings[level] = append(f.findings[level], finding)
 		}
 	}
+}
+
+// unfolded gives each program its own finding. A package has just one for all the
+// calls that bring in the order of one loop.
+func unfolded(result *finding.Result) []finding.Finding {
+	findings := slices.Clone(result.Findings)
+	for _, head := range result.Findings {
+		if head.Level != finding.Strict || !head.Origin.IsValid() {
+			continue
+		}
+		for _, f := range result.All {
+			isReported := func(other finding.Finding) bool { return other.Pos == f.Pos }
+			if f.Fate == finding.Folded && f.Origin == head.Origin && !slices.ContainsFunc(findings, isReported) {
+				f.Fix = head.Fix
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+// ownPart returns those edits of fix that are in f, or nil.
+func (f *file) ownPart(fix *analysis.SuggestedFix) *analysis.SuggestedFix {
+	if fix == nil {
+		return nil
+	}
+	isElsewhere := func(edit analysis.TextEdit) bool { return edit.Pos < f.syntax.FileStart || edit.Pos > f.syntax.FileEnd }
+	edits := slices.DeleteFunc(slices.Clone(fix.TextEdits), isElsewhere)
+	if len(edits) == 0 {
+		return nil
+	}
+	return &analysis.SuggestedFix{Message: fix.Message, TextEdits: edits}
 }
 
 var levels = []finding.Level{finding.Default, finding.Strict}

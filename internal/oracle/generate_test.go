@@ -36,7 +36,7 @@ func generate(seed uint64, number int) *program {
 	p.frame = pick(g, []frame{bare, bare, bare, bare, bare, inLoop, inClosure, beforeLabel})
 	g.chooseExits()
 	for range 1 + g.IntN(3) {
-		g.effects = append(g.effects, pick(g, pick(g, [][]string{mapChanges, mapChanges, effects, effects, effects, g.keys.effects})))
+		g.effects = append(g.effects, pick(g, pick(g, [][]string{mapChanges, mapChanges, effects, effects, effects, calls, g.keys.effects})))
 	}
 
 	// Left to chance alone, few programs would have a shape that can be fixed.
@@ -52,6 +52,9 @@ func generate(seed uint64, number int) *program {
 	case 10:
 		p.form, p.frame, p.body = none, bare, []statement{simple("keys = " + pick(g, listings))}
 		g.listUses = g.consume()
+	case 11:
+		// One effect alone cannot hide behind the report of another.
+		p.body = []statement{g.simple(pick(g, pick(g, [][]string{calls, calls, effects, keyedStores})))}
 	default:
 		p.body = g.block(0)
 	}

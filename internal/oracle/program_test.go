@@ -115,7 +115,7 @@ func (p *program) source(name string, st style) ([]byte, error) {
 	lines := slices.DeleteFunc(slices.Concat(p.before, []string{loop}, p.after), func(line string) bool { return line == "" })
 	text := fmt.Sprintf("func _(m map[Key]int, s *state) %s {\n%s\n}\n", p.results, strings.Join(lines, "\n"))
 	header := "package main\n\n"
-	for _, path := range []string{"maps", "oracle/lib", "slices", "sort", "strings"} {
+	for _, path := range []string{"fmt", "maps", "oracle/lib", "slices", "sort", "strings"} {
 		if strings.Contains(text, strings.TrimPrefix(path, "oracle/")+".") {
 			header += fmt.Sprintf("import %q\n", path)
 		}

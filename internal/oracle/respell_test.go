@@ -24,7 +24,7 @@ var otherNames = map[string]string{
 	"loop": "retry", "outer": "inner", "done": "fail", "ready": "matches", "drop": "lookup", "limit": "offset", "lib": "other",
 }
 
-var standardPackages = []string{"cmp", "errors", "io", "maps", "slices", "sort", "strings"}
+var standardPackages = []string{"cmp", "errors", "fmt", "io", "maps", "slices", "sort", "strings"}
 
 // fixedNames are those that the language or an interface of the library
 // prescribes, and logf: only its name tells that a function value is a logger.

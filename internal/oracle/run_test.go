@@ -31,6 +31,7 @@ func (m *module) run(t *testing.T, shared []*file, subjects []*subject) map[stri
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -39,7 +40,7 @@ import (
 	maps "oracle/ordered"
 )
 
-var _, _, _, _, _, _ = cmp.Less[int], slices.Sort[[]int], sort.Ints, strings.Cut, lib.Drop[int], maps.Runs
+var _, _, _, _, _, _, _ = cmp.Less[int], fmt.Sprint, slices.Sort[[]int], sort.Ints, strings.Cut, lib.Drop[int], maps.Runs
 `)
 	table := bytes.NewBufferString("var subjects = []subject{\n")
 	for _, s := range subjects {

@@ -14,16 +14,18 @@ type keyType struct {
 }
 
 var keyTypes = []keyType{{
-	name:    "int",
-	keys:    "0, 1, 2, 3, 4",
-	newKeys: []string{"k + 1", "k - 1", "k + 10", "k * 2", "k / 2", "3 - k", "k ^ 1", "k + s.extra", "s.rename[k]", "s.want", "v", "k + v"},
+	name: "int",
+	keys: "0, 1, 2, 3, 4",
+	newKeys: []string{"k + 1", "k - 1", "k + 10", "k * 2", "k / 2", "3 - k", "k ^ 1", "k + s.extra", "s.rename[k]", "s.want", "v", "k + v",
+		"k & 1", "min(k, 2)"},
 	tests:   []condition{{"k == 1", "k != 1"}, {"k < 3", "k >= 3"}, {"k%2 == 0", "k%2 != 0"}, {"k == v", "k != v"}, {"k > pick", "k <= pick"}},
 	effects: []string{"sum += k", "s.out[v] = k", "s.emit(k)", "last = k", "s.out[k/2] = v", "best = max(best, k)"},
 }, {
 	name: "string",
 	keys: `"a", "b", "A", "xa", "xb", "ax"`,
 	newKeys: []string{`"x" + k`, `k + "x"`, "s.extra + k", "strings.ToLower(k)", "strings.ToUpper(k)", `strings.TrimPrefix(k, "x")`,
-		`strings.ReplaceAll(k, "x", "")`, "k[:min(1, len(k))]", "s.rename[k]", "s.want"},
+		`strings.ReplaceAll(k, "x", "")`, "k[:min(1, len(k))]", "s.rename[k]", "s.want",
+		"k[:1]", "string(k[0])", `fmt.Sprintf("%.1s", k)`, `fmt.Sprintf("x%s", k)`, `fmt.Sprintf("x%d", len(k))`},
 	tests: []condition{{`k == "a"`, `k != "a"`}, {`k < "b"`, `k >= "b"`}, {"len(k) > 1", "len(k) <= 1"},
 		not(`strings.HasPrefix(k, "x")`), not("strings.HasPrefix(s.want, k)"), not("strings.EqualFold(k, s.want)")},
 	effects: []string{"text += k", "s.text += k", "sum += len(k)", "s.out[strings.ToLower(k)] = v", "text = k + text"},
@@ -67,7 +69,8 @@ var panics = []string{"must(v)", "if v == broken {\npanic(k)\n}"}
 
 // listings are the calls that give keys in map order.
 var listings = []string{
-	"s.set.Keys()", "s.set.List()", "s.set.Items()", "s.set.Members()", "slices.Collect(maps.Keys(m))",
+	"s.set.Keys()", "s.set.List()", "s.set.Items()", "s.set.Members()", "s.set.Told(s.emit)", "slices.Collect(maps.Keys(m))",
+	"slices.SortedStableFunc(maps.Keys(m), func(a, b Key) int { return m[b]%2 - m[a]%2 })",
 }
 
 // sorts order keys, though perhaps with ties.
@@ -76,12 +79,14 @@ var sorts = []string{
 	"slices.SortStableFunc(keys, func(a, b Key) int { return m[b]%2 - m[a]%2 })",
 	"sort.Slice(keys, func(i, j int) bool { return m[keys[i]] > m[keys[j]] })",
 	"sort.SliceStable(keys, func(i, j int) bool { return m[keys[i]]%2 < m[keys[j]]%2 })",
+	"for _, base := range []int{3, 2} {\nslices.SortStableFunc(keys, func(a, b Key) int { return m[b]%base - m[a]%base })\n}",
 }
 
 // sinks are the uses of keys that are sensitive to its order.
 var sinks = []string{
 	"s.list = keys", "s.flag = slices.Equal(keys, s.order)", "s.list = keys[:min(2, len(keys))]",
 	"for _, key := range keys {\ns.digest.Write([]byte{byte(m[key])})\n}",
+	"fmt.Fprint(s.digest, keys)", "s.memo[fmt.Sprint(keys)]++", "for _, key := range keys {\ns.ledger.Log(key)\n}",
 	"s.list = keys\ns.last = s.set.Args(s.order, 0)",
 	"for i, key := range keys[:min(len(keys), len(s.order))] {\ns.out[s.order[i]] = m[key]\n}",
 }
@@ -110,6 +115,22 @@ var effects = []string{
 	`s.logf("at %v", k)`, `s.logf("at %v", k)`,
 }
 
+// keyedStores depend on order only if two entries can get the same new key.
+var keyedStores = []string{"s.out[NEW] = v", "put(s.out, NEW, v)", "lib.Put(s.out, NEW, v)", "if !has(s.out, NEW) {\ns.out[NEW] = v\n}"}
+
+// calls have effects, whatever their names suggest and wherever their results go.
+// The code of s.ledger is in view, that of s.remote in another package, and that
+// of s.port and s.ticket nowhere.
+var calls = []string{
+	"s.ledger.Log(k)", "s.ledger.Info(k)", "s.ledger.Lock()", "s.ledger.Info(k)\ns.ledger.Unlock()", "s.ledger.appendKey(k)",
+	"s.ledger.Sink().Emit(k)", "s.out[k] = s.ledger.Next()", "s.out[k] = next()", "_ = s.ledger.Try(k)", "debugf(s, k)",
+	"s.list = appendFront(s.list, k)", "s.list = appendOnly(s.list, k)", "keys = appendAndTell(keys, k, s)", "s.informer.Info(k)",
+	"s.remote.Log(k)", "s.remote.Info(k)", "s.remote.Info(k)\ns.remote.Unlock()", "s.remote.Sink().Emit(k)", "s.out[k] = s.remote.Next()",
+	"sum += v * s.remote.Next()", "_ = s.remote.Try(k)", "if s.remote.Try(k) {\nn++\n}",
+	"s.port.Emit(k)", "s.port.Sink().Emit(k)", "s.out[k] = s.port.Next()", "s.out[k] = s.ticket()", "defer s.port.Emit(k)",
+	"fmt.Fprint(s.digest, k)",
+}
+
 // A local is a variable that a program declares if its loop mentions it.
 type local struct {
 	name, declaration string
@@ -129,6 +150,7 @@ var locals = []local{
 	{"seen", "seen := map[int]bool{}", []string{"s.count += len(seen)"}},
 	{"keys", "var keys []Key", []string{"s.list = keys", "slices.Sort(keys)\ns.list = keys", "s.count += len(keys)",
 		"if len(keys) > 0 {\ns.key = keys[0]\n}", "for _, key := range keys {\ndelete(MAP, key)\n}"}},
+	{"next", "next := counter()", nil},
 	{"bump", "bump := func() { s.count++ }", nil},
 	{"remove", "remove := func(key Key) { delete(MAP, key) }", nil},
 }

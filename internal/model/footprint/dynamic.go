@@ -64,6 +64,16 @@ func (w *walker) callImplementations(method *types.Func, s site) {
 	}
 }
 
+// ofImplementations returns the footprint of all the methods in view that can stand behind method.
+func (a *Analysis) ofImplementations(method *types.Func, iface types.Type) Footprint {
+	w := a.newWalker(Scope{}, nil)
+	for _, concrete := range a.implementations(method, iface) {
+		w.callFunc(concrete, site{})
+	}
+	w.finishRecursion()
+	return w.result()
+}
+
 func (a *Analysis) inModule(pkg *types.Package) bool {
 	fact := a.imports[pkg]
 	return fact != nil && fact.Lines != "" && fact.Module == a.module

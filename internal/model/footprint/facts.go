@@ -84,11 +84,7 @@ func (a *Analysis) sharedFunctions(yield func(*types.Func, function) bool) {
 			continue
 		}
 		for method := range t.Type().Underlying().(*types.Interface).ExplicitMethods() {
-			w := a.newWalker(Scope{}, nil)
-			for _, concrete := range a.implementations(method, t.Type()) {
-				w.callFunc(concrete, site{})
-			}
-			if w.finishRecursion(); !yield(method, function{Footprint: w.result()}) {
+			if !yield(method, function{Footprint: a.ofImplementations(method, t.Type())}) {
 				return
 			}
 		}

@@ -18,6 +18,8 @@ func (a *Analysis) OnlyLogs(fn *types.Func) bool {
 	var f Footprint
 	if d := a.prog.Decl(fn); d != nil {
 		f = a.ofDecl(d)
+	} else if known.IsAbstract(fn) {
+		f = a.ofImplementations(fn, fn.Signature().Recv().Type())
 	} else if imported := a.lookup(fn); imported != nil {
 		f = imported.Footprint
 	}

@@ -69,3 +69,36 @@ func (s *Set[K]) Args(keys []K, place int) int {
 	}
 	return -1
 }
+
+// Told returns the keys, and tells their scores in the same order.
+func (s *Set[K]) Told(tell func(int)) []K {
+	var keys []K
+	for k, score := range s.Scores {
+		keys = append(keys, k)
+		tell(score)
+	}
+	return keys
+}
+
+// A Ledger has effects under the names of loggers, locks and getters.
+type Ledger[K any] struct {
+	Entries []K
+	Owner   K
+	Count   int
+}
+
+func (l *Ledger[K]) Log(k K)          { l.Entries = append(l.Entries, k) }
+func (l *Ledger[K]) Info(k K)         { l.Owner = k }
+func (l *Ledger[K]) Unlock()          { l.Log(l.Owner) }
+func (l *Ledger[K]) Sink() *Ledger[K] { return l }
+func (l *Ledger[K]) Emit(k K)         { l.Log(k) }
+
+func (l *Ledger[K]) Next() int {
+	l.Count++
+	return l.Count
+}
+
+func (l *Ledger[K]) Try(k K) bool {
+	l.Log(k)
+	return true
+}

@@ -202,6 +202,8 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 			s.in, s.ui, s.policy, s.journal = input, terminal{input}, evenPolicy{}, evicter{&s}
 			s.set = &lib.Set[Key]{Scores: in.entries, Cached: slices.Clone(in.cached)}
 			s.memo, s.digest = map[string]int{}, new(digest)
+			s.ledger, s.remote = new(ledger), new(lib.Ledger[Key])
+			s.informer, s.port, s.ticket = s.ledger, hiddenPort{s.ledger}, s.ledger.Next
 
 			text := append(make([]byte, 0, 256), call(fn, m, &s)...)
 			text = appendAll(append(text, " asked="...), int(*input))
@@ -209,6 +211,8 @@ func outcomes(fn any, in input, newVisits int) iter.Seq[string] {
 			text = appendMap(append(text, " tags="...), s.tags)
 			text = appendMap(append(text, " memo="...), s.memo)
 			text = s.digest.Sum(append(text, " hashed="...))
+			text = appendAll(appendAll(appendAll(append(text, " ledger="...), s.ledger.entries...), s.ledger.owner), s.ledger.count)
+			text = appendAll(appendAll(appendAll(append(text, " remote="...), s.remote.Entries...), s.remote.Owner), s.remote.Count)
 			text = appendMap(append(text, " m="...), m)
 			text = appendMap(append(text, " s.m="...), s.m)
 			text = appendMap(append(text, " global="...), global)
@@ -235,6 +239,10 @@ func (a *answers) ReadByte() (byte, error) {
 	}
 	return 'y', nil
 }
+
+type hiddenPort struct{ *ledger }
+
+func (p hiddenPort) Sink() port { return p }
 
 type evenPolicy struct{}
 

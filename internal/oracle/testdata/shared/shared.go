@@ -12,7 +12,7 @@ import (
 // A state is a program's input, and all that it can change.
 type state struct {
 	m     map[Key]int // the loop's map, unless that is the parameter or the global
-	tags map[Key]int // or this, which nothing assigns to by name
+	tags  map[Key]int // or this, which nothing assigns to by name
 	out   map[Key]int
 	index map[int]Key
 	list  []Key
@@ -32,6 +32,12 @@ type state struct {
 	ui      prompter       // a terminal
 	take    func(Key) bool // a visitor, which must not be called once it has said stop
 	policy  policy         // a query, whose calls are no part of the outcome
+
+	ledger   *ledger
+	informer informer // the ledger
+	remote   *lib.Ledger[Key]
+	port     port
+	ticket   func() int
 
 	// Programs only read these.
 	allowed map[Key]bool
@@ -123,6 +129,7 @@ func (s *state) restart() {
 	*s = state{
 		out: s.out, index: s.index, list: s.list, text: s.text, emit: s.emit, logf: s.logf, set: s.set, memo: s.memo, digest: s.digest,
 		journal: s.journal, in: s.in, ui: s.ui, take: s.take, policy: s.policy, allowed: s.allowed, rename: s.rename,
+		ledger: s.ledger, informer: s.informer, remote: s.remote, port: s.port, ticket: s.ticket,
 	}
 }
 
@@ -157,3 +164,56 @@ func (d *digest) Write(p []byte) (int, error) {
 }
 
 func (d *digest) Sum(b []byte) []byte { return append(b, d.input...) }
+
+// A ledger has effects under the names of loggers, locks and getters.
+type ledger struct {
+	entries []Key
+	owner   Key
+	count   int
+}
+
+func (l *ledger) Log(k Key)       { l.entries = append(l.entries, k) }
+func (l *ledger) Info(k Key)      { l.owner = k }
+func (l *ledger) Lock()           { l.count++ }
+func (l *ledger) Unlock()         { l.Log(l.owner) }
+func (l *ledger) appendKey(k Key) { l.Log(k) }
+func (l *ledger) Sink() *ledger   { return l }
+func (l *ledger) Emit(k Key)      { l.Log(k) }
+
+func (l *ledger) Next() int {
+	l.count++
+	return l.count
+}
+
+func (l *ledger) Try(k Key) bool {
+	l.Log(k)
+	return true
+}
+
+type informer interface{ Info(Key) }
+
+// A port has no implementation in view.
+type port interface {
+	Emit(Key)
+	Next() int
+	Sink() port
+}
+
+func debugf(s *state, k Key) { s.key = k }
+
+func counter() func() int {
+	count := 0
+	return func() int {
+		count++
+		return count
+	}
+}
+
+func appendFront(list []Key, k Key) []Key { return append([]Key{k}, list...) }
+
+func appendOnly(list []Key, k Key) []Key { return append(list[:0], k) }
+
+func appendAndTell(list []Key, k Key, s *state) []Key {
+	s.key = k
+	return append(list, k)
+}
