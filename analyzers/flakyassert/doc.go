@@ -7,9 +7,9 @@
 //
 // A small map comes out in the order of insertion most of the time, so such a test
 // passes review and then fails one run in ten. The check knows testify, gomega,
-// go-cmp, gotest.tools, reflect.DeepEqual and a plain if around t.Error. It reads
-// the test's fixture, and by default is silent unless that shows more than one
-// order.
+// go-cmp, gotest.tools, quicktest, gocheck, goconvey, go-test/deep,
+// reflect.DeepEqual and a plain if around t.Error. It reads the test's fixture, and
+// by default is silent unless that shows more than one order.
 //
 // # Rule map-state
 //

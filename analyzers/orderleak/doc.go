@@ -9,8 +9,9 @@
 // fine until something depends on the order. This check follows it, through
 // results, fields, encoders and other packages, and reports the loop, with the way
 // that its order takes. Sorting clears it, unless the comparator can tie. Lists
-// from Kubernetes' informer caches count too, since those are maps. Logs are never
-// reported.
+// from golang-set and from Kubernetes' informer caches count too, since those are
+// maps. So does a map that is encoded by protobuf, gob, json-iterator, go-spew or
+// encoding/json/v2, unless the encoder is told to sort. Logs are never reported.
 //
 // Where a rule has a fix, it sorts the loop's keys or, if the loop is in another
 // package, the list that the call gives.

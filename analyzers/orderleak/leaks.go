@@ -44,7 +44,7 @@ var destinations = map[known.Sink]destination{
 }
 
 func leak(d *check.Draft) {
-	to, subject, remedy := destinations[d.Sink.Kind], d.Subject(), "sort it first"
+	to, subject, remedy := destinations[d.Sink.Kind], d.Subject(), cmp.Or(d.Trace.Source.Remedy, "sort it first")
 	switch {
 	case d.Sink.Mark.Tied:
 		subject, remedy = subject+", which a sort with ties does not remove,", "break the sort's ties by the key"
@@ -81,7 +81,7 @@ func escape(d *check.Draft) {
 	case trail.Has(flow.Lines):
 		d.Say("%s makes the lines of a text, which come in a new order each time; sort it first", d.Subject())
 	default:
-		d.Say("%s is %s, and is not provably sorted by then; sort it first", d.Subject(), d.Sink.Detail)
+		d.Say("%s is %s, and is not provably sorted by then; %s", d.Subject(), d.Sink.Detail, cmp.Or(d.Trace.Source.Remedy, "sort it first"))
 	}
 	relateSink(d)
 	offerSort(d)

@@ -31,10 +31,10 @@ func isPage(h *hazard.Hazard) bool { return h.Sink.Page }
 
 func travelsAlong(h *hazard.Hazard) bool {
 	t := h.Trace
-	switch h.Sink.Kind {
-	case known.Checksum:
+	switch kind := h.Sink.Kind; {
+	case kind == known.Checksum, kind == known.Hash && h.Sink.Mark.Members:
 		return t.Escapes() || len(t.Outputs) > 0 || slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Kind == known.File })
-	case known.Pairing:
+	case kind == known.Pairing:
 		return slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Handed })
 	}
 	return false

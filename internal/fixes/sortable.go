@@ -69,6 +69,8 @@ func shareSink(a, b *flow.Trace) bool {
 func (m Mender) sortCall(t *flow.Trace) (*analysis.SuggestedFix, error) {
 	call := cmp.Or(t.Source.Call, t.Entry)
 	switch {
+	case t.Source.Remedy != "":
+		return nil, errors.New("the order comes from an encoder; " + t.Source.Remedy)
 	case call == nil:
 		return nil, errors.New("the order comes from another package; sort it there")
 	case slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Kind == known.Pairing }):

@@ -24,7 +24,6 @@ var Sorts = map[string]Sort{
 	"sort.SliceStable":        {Comparator: 1},
 	"sort.Sort":               {Interface: true},
 	"sort.Stable":             {Interface: true},
-	"container/heap.Init":     {Interface: true},
 	"slices.Sort":             {},
 	"slices.SortFunc":         {Comparator: 1},
 	"slices.SortStableFunc":   {Comparator: 1},
@@ -32,6 +31,20 @@ var Sorts = map[string]Sort{
 	"slices.SortedFunc":       {Comparator: 1, Copy: true},
 	"slices.SortedStableFunc": {Comparator: 1, Copy: true},
 }
+
+// A HeapOp is a function of container/heap. None leaves the list sorted.
+type HeapOp int
+
+// The operations.
+const (
+	NoHeapOp HeapOp = iota
+	HeapInit
+	HeapPush
+	HeapPop
+)
+
+// Heaps holds the functions that work on the heap in their argument 0.
+var Heaps = map[string]HeapOp{"container/heap.Init": HeapInit, "container/heap.Push": HeapPush, "container/heap.Pop": HeapPop}
 
 // Views holds the functions whose result stands for their argument 0: what is
 // written to, or done with, the one happens to the other.
@@ -44,13 +57,50 @@ var Views = setOf(
 	"strings.", "NewReader",
 	"compress/gzip.", "NewWriter",
 	"archive/tar.", "NewWriter",
+	"archive/zip.", "NewWriter",
+	"mime/multipart.", "NewWriter",
 	"encoding/csv.", "NewWriter",
-	"encoding/gob.", "NewEncoder",
-	"encoding/json.", "NewEncoder",
+	"encoding/gob.", "NewEncoder NewDecoder",
+	"encoding/json.", "NewEncoder NewDecoder",
+	jsontext+".", "NewEncoder",
+	jsoniter+".", "NewEncoder NewDecoder",
 	"encoding/xml.", "NewEncoder",
 	yaml+".", "NewEncoder",
 	"text/tabwriter.", "NewWriter",
 )
+
+// Members holds the methods that write a member's heading to their receiver, and
+// whose first result stands for that.
+var Members = setOf(
+	"archive/zip.Writer.", "Create CreateHeader CreateRaw",
+	"mime/multipart.Writer.", "CreatePart CreateFormField CreateFormFile",
+)
+
+// Redirects holds the methods that put their receiver in front of the writer in argument 1.
+var Redirects = setOf(
+	"bufio.Writer.", "Reset",
+	"compress/", "flate.Writer.Reset gzip.Writer.Reset zlib.Writer.Reset",
+	"text/tabwriter.Writer.", "Init",
+)
+
+// Flushes holds the methods that only pass on what their receiver has been given.
+var Flushes = setOf(
+	"bufio.Writer.", "Flush",
+	"compress/", "flate.Writer.Close flate.Writer.Flush gzip.Writer.Close gzip.Writer.Flush zlib.Writer.Close zlib.Writer.Flush",
+	"archive/", "tar.Writer.Close tar.Writer.Flush zip.Writer.Close zip.Writer.Flush",
+	"encoding/csv.Writer.", "Flush Error",
+	"mime/multipart.Writer.", "Close",
+	"text/tabwriter.Writer.", "Flush",
+)
+
+// WrapsFaithfully reports whether a writer that fn makes from others passes on to them all that it is given.
+func WrapsFaithfully(fn *types.Func) bool { return InLibrary(fn.Pkg()) || IsEncoderLibrary(fn.Pkg()) }
+
+// Compacts holds the functions in Copies that drop an element which is like its neighbour.
+var Compacts = setOf("slices.", "Compact CompactFunc")
+
+// Joins holds the functions that put their argument 1 between the elements of a list.
+var Joins = setOf("", "strings.Join bytes.Join")
 
 // Copies holds the functions whose result has the contents, in the same or in
 // reverse order, of their arguments.
@@ -94,7 +144,10 @@ var renderers = setOf(
 	"encoding/base64.Encoding.", "EncodeToString",
 	"io.", "ReadAll",
 	yaml+".", "Marshal",
-	proto+".", "Marshal MarshalOptions.Marshal",
+	proto+".", "Marshal MarshalOptions.Marshal MarshalOptions.MarshalAppend",
+	jsonV2+".", "Marshal",
+	jsoniter+".", "Marshal MarshalIndent MarshalToString API.Marshal API.MarshalIndent API.MarshalToString",
+	spew+".", "Sdump Sprint Sprintf Sprintln ConfigState.Sdump ConfigState.Sprint ConfigState.Sprintf ConfigState.Sprintln",
 	"google.golang.org/protobuf/encoding/protojson.", "Marshal",
 	"github.com/ethereum/go-ethereum/rlp.", "EncodeToBytes",
 )
@@ -136,13 +189,27 @@ var writers = map[string]int{
 	"text/template.Template.Execute":         1,
 	"text/template.Template.ExecuteTemplate": 1,
 
-	"github.com/ethereum/go-ethereum/rlp.Encode":          0,
-	"github.com/davecgh/go-spew/spew.ConfigState.Fprintf": 1,
+	"encoding/pem.Encode":              0,
+	"mime/multipart.Writer.WriteField": 0,
+
+	jsonV2 + ".MarshalEncode":      0,
+	jsonV2 + ".MarshalWrite":       0,
+	jsoniter + ".Encoder.Encode":   0,
+	spew + ".Fdump":                0,
+	spew + ".Fprint":               0,
+	spew + ".Fprintf":              0,
+	spew + ".Fprintln":             0,
+	spew + ".ConfigState.Fdump":    1,
+	spew + ".ConfigState.Fprint":   1,
+	spew + ".ConfigState.Fprintf":  1,
+	spew + ".ConfigState.Fprintln": 1,
+
+	"github.com/ethereum/go-ethereum/rlp.Encode": 0,
 }
 
 // WritesTo returns the argument that fn writes its other arguments to.
 func WritesTo(fn *types.Func, name string) (int, bool) {
-	if arg, ok := writers[name]; ok {
+	if arg, ok := writers[name]; ok || Members[name] {
 		return arg, true
 	}
 	if FillsWidget(fn) {
@@ -165,18 +232,43 @@ func WritesTo(fn *types.Func, name string) (int, bool) {
 }
 
 // IsWriter reports whether a value of type t can be given to a function that WritesTo something.
-func IsWriter(t types.Type) bool { return hasMethod(t, "Write") || hasMethod(t, "Encode") }
+func IsWriter(t types.Type) bool {
+	return hasMethod(t, "Write") || hasMethod(t, "Encode") || archives[TypeName(t)]
+}
+
+var archives = setOf("", "archive/zip.Writer mime/multipart.Writer")
 
 // OrderBlind holds the functions whose result is the same whatever the order of
-// their arguments' contents.
+// their arguments' contents, but see TextSearches.
 var OrderBlind = setOf(
 	"slices.", "Contains ContainsFunc Max Min",
 	"maps.", "Collect Insert",
-	"strings.", "Contains ContainsAny ContainsRune Count",
-	"bytes.", "Contains Count",
+	"strings.", "Contains ContainsAny ContainsRune Count Builder.Len",
+	"bytes.", "Contains ContainsAny ContainsRune Count Buffer.Len",
 	"errors.", "Is",
 	"reflect.Value.", "Len Kind",
 )
+
+// TextSearches holds the functions that look for their argument 1 in a text. They
+// see the order of its parts if what they look for can span two.
+var TextSearches = setOf("strings.", "Contains Count", "bytes.", "Contains Count")
+
+// Foldings holds the functions that can make two texts one by changing their case.
+var Foldings = map[string]func(string) string{
+	"strings.ToLower":                      strings.ToLower,
+	"strings.ToUpper":                      strings.ToUpper,
+	"net/http.CanonicalHeaderKey":          strings.ToLower,
+	"net/textproto.CanonicalMIMEHeaderKey": strings.ToLower,
+}
+
+// FoldingStores is like Foldings, for the methods that store under their argument 1.
+// Two names of a header are one only if they differ in nothing but case.
+var FoldingStores = map[string]func(string) string{
+	"net/http.Header.Add":          strings.ToLower,
+	"net/http.Header.Set":          strings.ToLower,
+	"net/textproto.MIMEHeader.Add": strings.ToLower,
+	"net/textproto.MIMEHeader.Set": strings.ToLower,
+}
 
 // Replacements maps a function that rewrites parts of a text to the argument
 // that says which parts.

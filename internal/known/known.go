@@ -18,7 +18,6 @@ var twins = map[string]string{
 	"golang.org/x/exp/slices":             "slices",
 	"golang.org/x/exp/slog":               "log/slog",
 	"math/rand/v2":                        "math/rand",
-	"encoding/json/v2":                    "encoding/json",
 	"html/template":                       "text/template",
 	"github.com/stretchr/testify/require": testify,
 	"gotest.tools/assert":                 gotestTools,
@@ -36,6 +35,10 @@ var twins = map[string]string{
 	"github.com/ghodss/yaml":              yaml,
 	"github.com/gogo/protobuf/proto":      proto,
 	"github.com/golang/protobuf/proto":    proto,
+	"github.com/deckarep/golang-set":      mapset,
+
+	"github.com/go-json-experiment/json":          jsonV2,
+	"github.com/go-json-experiment/json/jsontext": jsontext,
 }
 
 const (
@@ -50,6 +53,11 @@ const (
 	goCmp       = "github.com/google/go-cmp/cmp"
 	yaml        = "sigs.k8s.io/yaml"
 	proto       = "google.golang.org/protobuf/proto"
+	jsoniter    = "github.com/json-iterator/go"
+	jsonV2      = "encoding/json/v2"
+	jsontext    = "encoding/json/jsontext"
+	spew        = "github.com/davecgh/go-spew/spew"
+	mapset      = "github.com/deckarep/golang-set/v2"
 	clientCache = "k8s.io/client-go/tools/cache"
 )
 
@@ -62,6 +70,14 @@ func Name(fn *types.Func) string {
 		return packagePath(fn.Pkg()) + "." + recv + "." + fn.Name()
 	}
 	return packagePath(fn.Pkg()) + "." + fn.Name()
+}
+
+// VariableName returns "path.Name" for a package-level variable, or "".
+func VariableName(v *types.Var) string {
+	if v == nil || v.Kind() != types.PackageVar {
+		return ""
+	}
+	return packagePath(v.Pkg()) + "." + v.Name()
 }
 
 // TypeName returns "path.Type" for a named type or a pointer to one, or "".

@@ -34,6 +34,7 @@ const (
 var Prints = setOf(
 	"fmt.", printfs,
 	cobra, printfs,
+	spew+".", "Dump Print Printf Println ConfigState.Dump ConfigState.Print ConfigState.Printf ConfigState.Println",
 	"github.com/fatih/color.", "Black Blue Cyan Green Magenta Red White Yellow",
 	"github.com/fatih/color.Color.", printfs,
 	"github.com/pterm/pterm.", printfs+" Printfln",

@@ -12,6 +12,7 @@ type Listing struct {
 	Values       bool   // it lists the values, or yields them after the keys
 	IntoArg      int    // if not 0, the list goes into a field of this argument, not the result
 	IntoField    string // that field
+	Sealed       bool   // it is an interface's method, but every implementation is a map
 	MayAskServer bool   // some implementations have no cache, and ask a server that sorts
 }
 
@@ -21,6 +22,8 @@ var Listings = map[string]Listing{
 	"maps.Keys":             {Keys: true},
 	"maps.Values":           {Values: true},
 	"reflect.Value.MapKeys": {Keys: true},
+
+	mapset + ".Set.ToSlice": {Keys: true, Sealed: true},
 
 	clientCache + ".Store.List":                  {Values: true},
 	clientCache + ".Store.ListKeys":              {Keys: true},
@@ -74,6 +77,7 @@ const MapsInsert = "maps.Insert"
 // Names of the functions that drive a map loop without a range statement.
 const (
 	SyncMapRange = "sync.Map.Range"
+	SetEach      = mapset + ".Set.Each"
 	MapIterNext  = "reflect.MapIter.Next"
 	MapIterKey   = "reflect.MapIter.Key"
 	MapIterValue = "reflect.MapIter.Value"
@@ -93,4 +97,7 @@ func IsReset(fn *types.Func, name string) bool {
 		IsWriter(fn.Signature().Recv().Type())
 }
 
-var resets = setOf("sync.Map.", "Clear", "maps.", "Clear", "bytes.Buffer.", "Truncate")
+var resets = setOf("sync.Map.", "Clear", "maps.", "Clear")
+
+// Truncate names the method that keeps the beginning of a buffer, and so empties it only if given 0.
+const Truncate = "bytes.Buffer.Truncate"

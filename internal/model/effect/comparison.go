@@ -83,7 +83,7 @@ func ComparisonOf(f *program.Func, call *program.Call, row known.Sort) *Comparis
 	case row.Interface:
 		obj, _, _ := types.LookupFieldOrMethod(list.Type(), true, nil, "Less")
 		less, ok := obj.(*types.Func)
-		if !ok || !program.IsList(list.Type()) {
+		if !ok || !program.IsList(program.Pointee(list.Type())) {
 			break // a struct that sorts the lists in its fields
 		}
 		if less.Pkg().Path() == "sort" {
@@ -104,7 +104,7 @@ func ComparisonOf(f *program.Func, call *program.Call, row known.Sort) *Comparis
 	c.stringKeys = listsStringKeys(f, list)
 	c.operands = [2]*ssa.Parameter(c.body.Params[len(c.body.Params)-2:])
 	element := c.operands[0].Type()
-	if elements, ok := program.Core(list.Type()).(*types.Slice); ok && c.byIndex {
+	if elements, ok := program.Pointee(list.Type()).(*types.Slice); ok && c.byIndex {
 		element = elements.Elem()
 	}
 	result := new(Comparison)

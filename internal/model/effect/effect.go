@@ -237,8 +237,10 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 	switch {
 	case call.Builtin == "delete" || known.MapDeletes[call.Name]:
 		return on(0, Action{Op: Delete}), true
-	case call.Builtin == "clear" || known.IsReset(call.Callee, call.Name):
-		return on(0, Action{Op: Clear}), true
+	case call.Empties() || call.Name == known.Truncate:
+		return on(0, Action{Op: Clear, Maybe: !call.Empties()}), true
+	case known.Heaps[call.Name] == known.HeapPush && program.IsList(program.Pointee(f.Source(args[0]).Type())):
+		return on(0, Action{Fold: Append}), true
 	case known.MapStores[call.Name]:
 		return on(0, Action{Op: Insert}), true
 	case call.Name == known.MapsInsert:

@@ -123,7 +123,8 @@ func hasWriter(d *program.Decl) bool {
 func changesArgument(callee program.Callee) bool {
 	_, sorts := known.Sorts[callee.Name]
 	_, writes := known.WritesTo(callee.Func, callee.Name)
-	return sorts || writes || known.MapDeletes[callee.Name] || known.MapStores[callee.Name] || known.IsReset(callee.Func, callee.Name)
+	return sorts || writes || known.MapDeletes[callee.Name] || known.MapStores[callee.Name] ||
+		known.IsReset(callee.Func, callee.Name) || callee.Name == known.Truncate
 }
 
 func isOutput(callee program.Callee) bool {

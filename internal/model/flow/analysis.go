@@ -11,6 +11,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -39,10 +40,11 @@ type Imports interface {
 
 // An Analysis traces the sources of one package, on demand.
 type Analysis struct {
-	prog    *program.Program
-	effects *effect.Analysis
-	loops   *loop.Analysis
-	imports Imports
+	prog     *program.Program
+	effects  *effect.Analysis
+	loops    *loop.Analysis
+	literals *literal.Reader
+	imports  Imports
 
 	results map[*program.Decl]*result
 	active  []*program.Decl // those being traced, callers first
@@ -67,19 +69,20 @@ type result struct {
 }
 
 // NewAnalysis returns an analysis of prog.
-func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *loop.Analysis, imports Imports) *Analysis {
+func NewAnalysis(prog *program.Program, effects *effect.Analysis, loops *loop.Analysis, literals *literal.Reader, imports Imports) *Analysis {
 	return &Analysis{
-		prog:    prog,
-		effects: effects,
-		loops:   loops,
-		imports: imports,
-		results: map[*program.Decl]*result{},
-		queries: map[query]*Flow{},
-		reads:   map[fieldRead]bool{},
-		asked:   map[*ssa.Function]int{},
-		passes:  map[*program.Decl][]Pass{},
-		behind:  map[*types.Func][]*types.Func{},
-		called:  map[*types.Func]bool{},
+		prog:     prog,
+		effects:  effects,
+		loops:    loops,
+		literals: literals,
+		imports:  imports,
+		results:  map[*program.Decl]*result{},
+		queries:  map[query]*Flow{},
+		reads:    map[fieldRead]bool{},
+		asked:    map[*ssa.Function]int{},
+		passes:   map[*program.Decl][]Pass{},
+		called:   map[*types.Func]bool{},
+		behind:   map[*types.Func][]*types.Func{},
 	}
 }
 
@@ -145,7 +148,8 @@ func (a *Analysis) resultOf(d *program.Decl) *result {
 // hasSource reports, without building d, whether order can come into it.
 func (a *Analysis) hasSource(d *program.Decl) bool {
 	return a.loops.MayLoop(d) || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
-		if _, ok := known.ListingOf(callee.Func, callee.Name); ok || a.prog.IsUnordered(callee.Func) {
+		_, encodes := known.Encodings[callee.Name]
+		if _, lists := known.ListingOf(callee.Func, callee.Name); lists || encodes || a.prog.IsUnordered(callee.Func) {
 			return true
 		}
 		return !a.isSummarisedByRow(callee.Func, callee.Name) &&
@@ -199,6 +203,9 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		}
 		for operand, o := range a.spelledOrigins(f, call) {
 			run(a.traceFrom(f, call, o, program.StringMethod(operand.Type())), instr, func(tr *tracer) { tr.spellsOut(call, operand, o) })
+		}
+		if s, ok := a.encoderSource(f, call); ok {
+			run(&Trace{Source: s.source}, instr, s.plant)
 		}
 		if a.isSummarisedByRow(call.Callee, call.Name) {
 			continue

@@ -55,6 +55,8 @@ type Mark struct {
 	Tied  bool  `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
 	Mixed bool  `json:"mixed,omitempty"` // two elements of the List need not be from two entries
 
+	// Members says that an encoder made the Text, and decoding it gives the same maps back.
+	Members bool `json:"members,omitempty"`
 	// Key is where an element of a List holds its map key, if HasKey.
 	Key    place.Path `json:"key,omitempty"`
 	HasKey bool       `json:"hasKey,omitempty"`
@@ -76,7 +78,7 @@ func (m Mark) bare() Mark {
 
 // as returns the mark of a value in another state that is made from a marked one.
 func (m Mark) as(state State) Mark {
-	return Mark{State: state, Tied: m.Tied, Mixed: m.Mixed, Trail: m.Trail}
+	return Mark{State: state, Tied: m.Tied, Mixed: m.Mixed, Members: m.Members && state == Text, Trail: m.Trail}
 }
 
 func (m Mark) after(steps ...Step) Mark {
@@ -111,6 +113,8 @@ type Source struct {
 	Abstract     bool   `json:"abstract,omitempty"` // an interface method lists the map
 	MayAskServer bool   `json:"server,omitempty"`   // as in known.Listing
 
+	// Remedy says how to make the encoder sort, if the source is a call of one.
+	Remedy string `json:"remedy,omitempty"`
 	// Takers holds, for a loop that Picks, the exits whose tests can be tried on a fixture.
 	Takers   []Taker `json:"takers,omitempty"`
 	KeyBlind bool    `json:"keyBlind,omitempty"` // its exits do not look at the key

@@ -79,6 +79,9 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 		}
 		return true
 	}
+	if t.conditionalCall(call, arg, c) {
+		return true
+	}
 	if known.Templates[name] && c.mark.State == List && !isUnexported(c.path) {
 		t.sink(call.Instr, Sink{Kind: known.Template, Mark: c.mark})
 	}
@@ -121,7 +124,7 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	case assertion.HasUnknownMatcher(f, call):
 		t.passedOn(call, c)
 	default:
-		return known.InAssertionLibrary(fn) || known.IsReset(fn, name) ||
+		return known.InAssertionLibrary(fn) || known.IsReset(fn, name) || name == known.Truncate || known.Flushes[name] ||
 			known.IsSynchronisation(fn, name)
 	}
 	return true

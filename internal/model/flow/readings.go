@@ -8,6 +8,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
+	"golang.org/x/tools/go/ssa"
 )
 
 // This file allows for the comparisons that do not look at all of a value.
@@ -15,7 +16,7 @@ import (
 // asRead returns c as a comparison with the given reading sees it, unless it does not.
 func (t *tracer) asRead(c carrier, reading known.Reading) (carrier, bool) {
 	pos := t.posOf(c.Instr)
-	equal, rest := equalMethodOn(t.f.Source(c.Operand).Type(), c.path)
+	equal, rest := equalMethodOn(t.dynamicType(c.Operand), c.path)
 	switch {
 	case reading.Has(known.EqualMethods) && equal != nil:
 		flow, isRead := t.flowThrough(equal, rest, c.mark)
@@ -26,11 +27,22 @@ func (t *tracer) asRead(c carrier, reading known.Reading) (carrier, bool) {
 		if !isRead || !slices.ContainsFunc(flow.Sinks, comparesInOrder) {
 			c.mark = c.mark.after(Step{Kind: Assumed, Detail: program.FuncName(equal), Pos: pos})
 		}
-	case reading.Has(known.ExportedOnly) && isUnexported(c.path):
+	case reading.Has(known.ExportedOnly) && isUnexported(c.path), reading.Has(known.AsDocument) && c.mark.Members:
 		t.clears(proof.OrderBlind, pos)
 		return c, false
 	}
 	return c, true
+}
+
+// dynamicType is the type of what v holds. Unlike that of its source, it respects a conversion.
+func (t *tracer) dynamicType(v ssa.Value) types.Type {
+	if boxed, ok := v.(*ssa.MakeInterface); ok {
+		return boxed.X.Type()
+	}
+	if types.IsInterface(v.Type()) {
+		return t.f.Source(v).Type()
+	}
+	return v.Type()
 }
 
 func comparesInOrder(s Sink) bool {

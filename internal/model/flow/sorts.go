@@ -48,7 +48,7 @@ func (t *tracer) barriers(s seed, uses []program.Use) (barriers []ssa.Instructio
 					barriers = append(barriers, test)
 				}
 			case s.mark.State == Partial && e.Target.Root != nil && e.Target.Holds(s.at) && s.at.Holds(e.Target) && e.Op != effect.Sort,
-				e.Op == effect.Clear && e.Target.Holds(s.at),
+				e.Op == effect.Clear && !e.Maybe && e.Target.Holds(s.at),
 				(e.Op == effect.Assign || e.Op == effect.Insert) && (e.Fold == effect.Replace || e.Fold == effect.Constant) &&
 					slot.Holds(s.at) && slot.Path.IsDefinite():
 				barriers = append(barriers, use.Instr)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/encoder"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -288,7 +289,7 @@ func listingSource(f *program.Func, call *program.Call, row known.Listing) (plan
 	}
 	s := newSource(f, Lists, syntax.Pos(), loop.Name(loop.Walked(syntax, f.Prog.Info)), listed, call.Args[0].Type())
 	s.Call, s.MayAskServer = syntax, row.MayAskServer
-	if call.Instr.Common().IsInvoke() {
+	if call.Instr.Common().IsInvoke() && !row.Sealed {
 		s.Abstract, s.Map = true, "the cache behind "+loop.Name(syntax.Fun)
 	}
 	output := Output{At: place.Ref{Kind: place.Result}, Mark: Mark{HasKey: row.Keys && !row.Values}}
@@ -319,4 +320,32 @@ func hasLineBreak(f *program.Func, v ssa.Value) bool {
 	}
 	text, _ := program.String(v)
 	return strings.Contains(text, "\n") || program.IsInt(v, '\n')
+}
+
+// encoderSource returns the source that a call such as proto.Marshal(msg) is.
+func (a *Analysis) encoderSource(f *program.Func, call *program.Call) (planted, bool) {
+	row, ok := known.Encodings[call.Name]
+	syntax := f.Syntax(call)
+	if !ok || syntax == nil || known.IsEncoderLibrary(f.Prog.Pkg) {
+		return planted{}, false
+	}
+	unsorted, ok := encoder.Find(f.Prog, a.literals, syntax, call.Callee, row)
+	if !ok {
+		return planted{}, false
+	}
+	s := newSource(f, Lists, syntax.Pos(), loop.Name(unsorted.Operand), place.Place{}, unsorted.Map)
+	s.Call, s.Remedy = syntax, row.Remedy
+	mark := Mark{State: Text, Members: true}
+	if unsorted.Doubt != "" {
+		mark = mark.after(Step{Kind: Assumed, Detail: unsorted.Doubt, Pos: syntax.Pos()})
+	}
+	return planted{s, func(t *tracer) {
+		if writer, writes := known.WritesTo(call.Callee, call.Name); writes {
+			t.add(f.Place(call.Args[writer]), mark, call.Instr)
+		} else if known.Prints[call.Name] {
+			t.add(t.prog.Global(known.Stdout), mark, call.Instr)
+		} else {
+			t.mark(call.Result(0), "", mark)
+		}
+	}}, true
 }

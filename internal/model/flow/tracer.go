@@ -73,6 +73,7 @@ func (t *tracer) push(s seed) {
 func (t *tracer) run() *Flow {
 	for i := 0; i < len(t.seeds); i++ {
 		if s := t.seeds[i]; !t.absorbedByWriter(s) {
+			t.writeThrough(s)
 			t.spread(s)
 		}
 	}
@@ -110,7 +111,7 @@ func (t *tracer) writerAt(at place.Place) known.Sink {
 	switch {
 	case known.Streams[name] != known.NoSink:
 		return known.Streams[name]
-	case known.NewChecksums[name]:
+	case makesChecksum(t.f, at):
 		return known.Checksum
 	case t.f.TypeAt(at) == nil:
 		return known.NoSink

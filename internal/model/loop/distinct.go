@@ -53,6 +53,9 @@ func (l *Loop) IsDistinct(v ssa.Value) bool {
 		}
 	case *ssa.Call:
 		call := l.Func.Call(v)
+		if fold := known.Foldings[call.Name]; fold != nil {
+			return l.staysDistinct(call.Args[0], fold)
+		}
 		return known.Injective[call.Name] && l.IsDistinct(call.Args[0]) || l.formatsKey(call)
 	}
 	return false

@@ -94,7 +94,7 @@ func (l *Loop) findEffects(effects *effect.Analysis) {
 			Slot:     slot,
 			Versions: versions,
 			Repeats:  l.repeats[e.Block],
-			PerEntry: slot.Root != nil && l.isPerEntry(slot),
+			PerEntry: slot.Root != nil && (l.isPerEntry(slot) || l.storesUnderOwnName(e)),
 		})
 	}
 	for _, block := range l.blocks {

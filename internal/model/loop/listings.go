@@ -64,7 +64,7 @@ func (e *Effect) listing() (Listing, bool) {
 	for _, peer := range peers {
 		// A buffer that each iteration empties first carries nothing over.
 		if peer.Op == effect.Clear || peer.Op == effect.Assign && peer.Slot == listing.At && peer.restarts() {
-			if len(peer.Conditions) == 0 {
+			if len(peer.Conditions) == 0 || peer.Block == e.Block {
 				return Listing{}, false
 			}
 		}

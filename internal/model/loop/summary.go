@@ -105,6 +105,9 @@ func (a *Analysis) walkOf(fn *types.Func, name string) *Walk {
 	if name == known.SyncMapRange {
 		return &Walk{Map: place.Ref{Kind: place.Param}, Callback: 1, Key: 1, Value: 2, Stop: OnFalse}
 	}
+	if name == known.SetEach {
+		return &Walk{Map: place.Ref{Kind: place.Param}, Callback: 1, Key: 1, Stop: OnTrue}
+	}
 	if row, ok := known.Listings[name]; ok && iterates {
 		walk := &Walk{Map: place.Ref{Kind: place.Param}, Iterator: true, Stop: OnFalse}
 		if row.Keys {

@@ -88,8 +88,7 @@ func (l *Loop) wipes(use program.Use, at, target place.Place) bool {
 	case *ssa.Store:
 		return instr.Addr == use.Operand
 	case *ssa.Call:
-		call := l.Func.Call(instr)
-		return call.Builtin == "clear" || known.IsReset(call.Callee, call.Name)
+		return l.Func.Call(instr).Empties()
 	}
 	return false
 }

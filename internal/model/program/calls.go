@@ -202,3 +202,8 @@ func (f *Func) LenOperand(v ssa.Value) ssa.Value {
 	}
 	return nil
 }
+
+// Empties reports whether c empties its argument 0.
+func (c *Call) Empties() bool {
+	return c.Builtin == "clear" || known.IsReset(c.Callee, c.Name) || c.Name == known.Truncate && IsInt(c.Args[1], 0)
+}

@@ -96,6 +96,10 @@ func (f *Func) extracted(v *ssa.Extract) place.Place {
 		if v.Index == 0 {
 			return f.Place(tuple)
 		}
+	case *ssa.Call:
+		if call := f.Call(tuple); v.Index == 0 && known.Members[call.Name] {
+			return f.Place(call.Args[0])
+		}
 	case *ssa.Next:
 		// The iteration stands for its key, and its value is the element there.
 		switch v.Index {

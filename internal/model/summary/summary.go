@@ -67,7 +67,7 @@ func run(pass *analysis.Pass) (any, error) {
 	p.Footprints = footprint.New(pass, prog)
 	p.Effects = effect.NewAnalysis(prog, p.Footprints, imports)
 	p.loops = loop.NewAnalysis(prog, p.Effects, p.Literals, imports)
-	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, imports)
+	p.flows = flow.NewAnalysis(prog, p.Effects, p.loops, p.Literals, imports)
 	if err := errors.Join(p.export(pass), p.Footprints.Export(pass)); err != nil {
 		return nil, err
 	}
