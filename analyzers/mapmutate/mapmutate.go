@@ -30,7 +30,11 @@ func partialSweep(d *check.Draft) {
 	if !d.Exit.Decides() {
 		remedy = "finish the loop, or make sure that any entries may be left"
 	}
-	d.Say("loop deletes from %s but can %s early, so map order decides which entries remain; %s", d.Loop.MapName, verb(d.Exit), remedy)
+	sweeps := "deletes from " + d.Loop.MapName
+	if d.Effect.HandsBack {
+		sweeps = "hands entries of " + d.Loop.MapName + " back to their owner"
+	}
+	d.Say("loop %s but can %s early, so map order decides which entries remain; %s", sweeps, verb(d.Exit), remedy)
 	relateChange(d)
 	if d.IsDefault() {
 		d.Offer(func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.FinishSweep(d.Loop, d.Exits) })
@@ -72,9 +76,12 @@ func verb(x *loop.Exit) string {
 }
 
 func relateChange(d *check.Draft) {
-	if d.Effect.Op == effect.Insert {
+	switch {
+	case d.Effect.HandsBack:
+		d.Relate(d.Effect.Pos(), "entry handed back here")
+	case d.Effect.Op == effect.Insert:
 		d.Relate(d.Effect.Pos(), "entry stored here")
-	} else {
+	default:
 		d.Relate(d.Effect.Pos(), "entry deleted here")
 	}
 	d.RelateExits()

@@ -37,7 +37,7 @@ func isLookup(h *hazard.Hazard) bool {
 // rejectsArgument leaves out an error that means "not yet", which is then all that
 // the loop asks of an entry.
 func rejectsArgument(h *hazard.Hazard) bool {
-	return h.Exit.GivesError() && h.Loop.WalksArgument() && len(h.Effect.Conditions) > 1
+	return h.Exit.GivesError() && h.Loop.WalksArgument() && len(h.Effect.Selections()) > 1
 }
 
 func makesRoom(h *hazard.Hazard) bool { return h.Loop.RunsAtSize() }

@@ -81,7 +81,7 @@ func (s *sweep) endingAt(exit ast.Stmt) *ending {
 // stopCondition returns the x of a callback's "return x", unless that is a constant.
 func (l *loopSyntax) stopCondition(exit ast.Stmt) ast.Expr {
 	ret, ok := exit.(*ast.ReturnStmt)
-	if !ok || l.callback == nil || len(ret.Results) != 1 || l.info.Types[ret.Results[0]].Value != nil {
+	if !ok || !l.answersWithBool() || len(ret.Results) != 1 || l.info.Types[ret.Results[0]].Value != nil {
 		return nil
 	}
 	return ret.Results[0]
@@ -228,7 +228,7 @@ func (s *sweep) deferred(end *ending) []ast.Stmt {
 // landsAfterLoop reports whether the exit itself does no more than a break.
 func (s *sweep) landsAfterLoop(end *ending) bool {
 	if s.jumpOf(end.exit) == afterLoop {
-		return true
+		return !s.passesError()
 	}
 	rest, outer := s.following(s.stmt)
 	switch exit := end.exit.(type) {

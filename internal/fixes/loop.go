@@ -19,6 +19,7 @@ type loopSyntax struct {
 	body       *ast.BlockStmt
 	callback   *ast.FuncLit // nil for a range statement
 	stopsOn    bool         // the result with which the callback ends the loop
+	continues  []ast.Stmt   // as in Sweep
 	keyName    *ast.Ident   // where the key is declared, perhaps as _; nil if nowhere
 	key, value *types.Var   // nil where the loop has no name for them
 	mapExpr    ast.Expr     // nil unless the loop is over m, or maps.All, Keys or Values of m
@@ -41,7 +42,7 @@ func newLoop(code Code, n ast.Node) (*loopSyntax, error) {
 	}
 	l := e.loopAt(n)
 	if l == nil {
-		return nil, errors.New("the loop is neither a range statement nor a call with a function literal that returns a bool; change it by hand")
+		return nil, errors.New("the loop is neither a range statement nor a call with a function literal that gives an answer; change it by hand")
 	}
 	if rng, ok := n.(*ast.RangeStmt); ok && rng.Tok == token.ASSIGN {
 		return nil, errors.New("the loop's variables outlive it; declare them with :=")
@@ -96,10 +97,19 @@ func (e *editor) callbackLoop(call *ast.CallExpr) *loopSyntax {
 		return nil
 	}
 	lit := ast.Unparen(call.Args[i]).(*ast.FuncLit)
-	if results := e.info.TypeOf(lit).(*types.Signature).Results(); results.Len() != 1 || !isBasic(results.At(0).Type(), types.IsBoolean) {
+	if lit.Type.Results.NumFields() == 0 {
 		return nil
 	}
 	return &loopSyntax{editor: e, node: call, stmt: stmt, body: lit.Body, callback: lit}
+}
+
+// answersWithBool reports whether the loop has a callback whose one result is a boolean.
+func (l *loopSyntax) answersWithBool() bool {
+	if l.callback == nil {
+		return false
+	}
+	results := l.info.TypeOf(l.callback).(*types.Signature).Results()
+	return results.Len() == 1 && isBasic(results.At(0).Type(), types.IsBoolean)
 }
 
 // nameEntry takes the loop's nth variable, from 1, for the key, and its last for the value.
@@ -164,7 +174,7 @@ func (l *loopSyntax) jumpOf(stmt ast.Stmt) jump {
 			return staysInside
 		case l.callback == nil:
 			return elsewhere
-		case len(stmt.Results) == 1 && l.isBool(stmt.Results[0], !l.stopsOn):
+		case len(stmt.Results) == 1 && l.isBool(stmt.Results[0], !l.stopsOn), slices.Contains(l.continues, ast.Stmt(stmt)):
 			return nextEntry
 		}
 		return afterLoop

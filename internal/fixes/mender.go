@@ -57,6 +57,7 @@ func (m Mender) getPast(mend func(Code, Sweep) (*analysis.SuggestedFix, error), 
 			return nil, errors.New("the exit leaves three map loops; move the inner ones to functions that give a verdict")
 		}
 		sweep = &Sweep{Loop: other.Syntax, Key: other.KeyNumber(), StopsOn: other.StopsOn() == loop.OnTrue, Exits: statements, Inner: sweep}
+		sweep.Continues, sweep.KeyField = other.Continues(), other.PresumedKey()
 		finishable = finishable && other.CanFinish(shared)
 	}
 	if sweep == nil {

@@ -19,6 +19,10 @@ type Sweep struct {
 	Key     int      // which of its variables or parameters is the key, from 1; 0 for none
 	StopsOn bool     // the result with which a callback ends it
 	Exits   []ast.Stmt
+	// Continues holds the returns that let the loop go on. A callback that answers with a bool needs none.
+	Continues []ast.Stmt
+	// KeyField is the part of the value by which the loop deletes, if that is not shown to be the key.
+	KeyField string
 
 	// Inner is a sweep within Loop, if the exits leave both.
 	Inner *Sweep
@@ -84,9 +88,12 @@ func newSweep(code Code, request Sweep) (*sweep, error) {
 }
 
 func (l *loopSyntax) sweepOf(request Sweep) *sweep {
-	l.stopsOn = request.StopsOn
+	l.stopsOn, l.continues = request.StopsOn, request.Continues
 	l.nameEntry(request.Key)
 	s := &sweep{loopSyntax: l}
+	if request.KeyField != "" {
+		s.warn("this assumes that " + request.KeyField + " is the key of its entry")
+	}
 	for _, exit := range l.exits() {
 		if slices.Contains(request.Exits, exit) {
 			l.deciding = append(l.deciding, exit)
@@ -105,6 +112,7 @@ func (l *loopSyntax) sweepOf(request Sweep) *sweep {
 		s.decline("the body jumps about with goto; use if and continue")
 		return s
 	}
+	s.readAnswer()
 	for _, exit := range l.deciding {
 		s.endings = append(s.endings, s.endingAt(exit))
 	}
@@ -115,7 +123,7 @@ func (l *loopSyntax) sweepOf(request Sweep) *sweep {
 	if slices.ContainsFunc(s.endings[1:], func(end *ending) bool { return !s.sameEnding(s.endings[0], end) }) {
 		s.decline("the exits give different results; decide which should win, and return that after the loop")
 	}
-	if (len(s.endings[0].flags) > 0 || !s.endsAsLoopDoes()) && s.keeps(afterLoop) {
+	if (len(s.endings[0].flags) > 0 || !s.endsAsLoopDoes() && !s.passesError()) && s.keeps(afterLoop) {
 		s.decline("another exit leads to the code after the loop, where the two could not be told apart; make that one return")
 	}
 	s.checkCallbacks()
@@ -178,31 +186,65 @@ func (s *sweep) checkWalker() {
 		s.assumeQuery(walk.Unread)
 	}
 	// What moves after the loop is no longer under the lock that the function may hold.
-	if walk.Unlocks && slices.ContainsFunc(s.endings[0].once, s.touchesShared) {
+	if walk.Unlocks && slices.ContainsFunc(s.deferred(s.endings[0]), s.touchesShared) {
 		s.decline("what comes before the exit may need the lock that is held during the visit; record the verdict, and act on it under that lock")
 	}
 }
 
 func (s *sweep) assumeQuery(name string) { s.warn("this assumes that " + name + " changes nothing") }
 
-// touchesShared reports whether stmt uses more than the function's own variables.
+// touchesShared reports whether stmt uses more than the function's own variables and sentinel errors.
 func (s *sweep) touchesShared(stmt ast.Stmt) bool {
 	f := s.footprints.Of(footprint.Scope{Node: s.decl}, stmt)
-	return len(f.Accesses) > 0 || !f.IsPure()
+	isSentinel := func(a footprint.Access) bool {
+		return contains(stmt, func(id *ast.Ident) bool {
+			v := s.variable(id)
+			return v != nil && v.Name() == a.Name && v.Kind() == types.PackageVar && isError(v.Type())
+		})
+	}
+	return len(slices.DeleteFunc(f.Accesses, isSentinel)) > 0 || !f.IsPure()
 }
 
-// checkResult declines if the result of call is used, and may not just say whether it was stopped.
-func (s *sweep) checkResult(call *ast.CallExpr) {
-	if callIn(s.parent[call]) != nil {
+const resultWouldChange = "the result of the visit would change; record the verdict in a variable, and use that"
+
+// readAnswer sets s.stopped.
+func (s *sweep) readAnswer() {
+	call, ok := s.node.(*ast.CallExpr)
+	if !ok || s.isDiscarded(call) {
 		return
 	}
 	if fn := typeutil.StaticCallee(s.info, call); fn != nil {
 		s.stopped = s.footprints.AnswerWhenStopped(fn)
 	}
+}
+
+// isDiscarded matches the statements call and _ = call.
+func (s *sweep) isDiscarded(call *ast.CallExpr) bool {
+	assign, ok := s.parent[call].(*ast.AssignStmt)
+	return callIn(s.parent[call]) != nil || ok && len(assign.Lhs) == 1 && s.text(assign.Lhs[0]) == "_"
+}
+
+// checkResult declines if the result of call is used, and may not just say whether it was stopped.
+func (s *sweep) checkResult(call *ast.CallExpr) {
+	end := s.endings[0]
 	movable := s.statementStartedBy(call) == s.stmt && s.stmt == s.statementAround(call)
-	if s.stopped == footprint.NoAnswer || !movable || len(s.kept) > 0 || len(s.deferred(s.endings[0])) > 0 {
-		s.decline("the result of the visit would change; record the verdict in a variable, and use that")
+	switch {
+	case s.isDiscarded(call):
+		if !s.answersWithBool() && slices.ContainsFunc(s.deciding, s.needsItsResults) {
+			s.decline("the callback computes an answer that nobody reads; make it " + s.goOn())
+		}
+	case s.stopped == footprint.NoAnswer || !movable || len(end.once)+len(end.restored) > 0,
+		!s.passesError() && len(s.kept) > 0:
+		s.decline(resultWouldChange)
 	}
+}
+
+// needsItsResults reports whether dropping the results of exit could lose an effect or a last use.
+func (s *sweep) needsItsResults(exit ast.Stmt) bool {
+	return slices.ContainsFunc(exit.(*ast.ReturnStmt).Results, func(result ast.Expr) bool {
+		isConstant := s.info.Types[result].Value != nil || s.info.Types[result].IsNil()
+		return !isConstant && (!s.invariant(result) || contains(result, s.isLastUse))
+	})
 }
 
 // checkInner declines unless the inner loop can be finished along with s.

@@ -67,7 +67,7 @@ func (s *sweep) decideAfterLoop() (record string, moved bool) {
 		s.needBuiltins(end.exit.Pos(), "true", "false")
 	}
 	switch result := s.oppositeResult(); {
-	case s.stopped != footprint.NoAnswer:
+	case s.stopped != footprint.NoAnswer && !s.passesError():
 		name, record := s.declareVerdict(s.stopped == footprint.True)
 		s.answerWith(name)
 		return record, false
@@ -81,7 +81,11 @@ func (s *sweep) decideAfterLoop() (record string, moved bool) {
 	if len(end.saved) > 0 {
 		record = s.saveBlocker(name, values)
 	}
-	s.insertLine(s.end(s.stmt), "if "+name+" {\n"+s.movedText(end, values)+"\n}")
+	if moved := s.movedText(end, values); s.passesError() {
+		s.failAfterVisit(name, moved)
+	} else {
+		s.insertLine(s.end(s.stmt), "if "+name+" {\n"+moved+"\n}")
+	}
 	return record, true
 }
 
@@ -243,7 +247,7 @@ func (s *sweep) splitOff(errorTest ast.Expr) {
 
 // recordIf replaces a callback's "return answer" by a record of the verdict.
 func (s *sweep) recordIf(answer ast.Expr, record string) {
-	goOn := "return " + strconv.FormatBool(!s.stopsOn)
+	goOn := s.goOn()
 	s.needBuiltins(answer.Pos(), "true", "false")
 	if record == "" {
 		if contains(answer, func(id *ast.Ident) bool { return s.isLastUse(id) }) {
@@ -293,7 +297,7 @@ func (s *sweep) skipRestOfOuter(record string) string {
 func (l *loopSyntax) jumpToNext(exit ast.Stmt, label string, alone bool) string {
 	if l.callback != nil {
 		l.needBuiltins(exit.Pos(), "true", "false")
-		return "return " + strconv.FormatBool(!l.stopsOn)
+		return l.goOn()
 	}
 	switch rest, _ := l.following(exit); {
 	case l.isInInnerLoop(exit):
@@ -301,6 +305,22 @@ func (l *loopSyntax) jumpToNext(exit ast.Stmt, label string, alone bool) string 
 	case len(rest) > 0 || alone:
 		return "continue"
 	}
+	return ""
+}
+
+// goOn returns the statement with which the callback asks for the next entry.
+func (l *loopSyntax) goOn() string {
+	if l.answersWithBool() {
+		return "return " + strconv.FormatBool(!l.stopsOn)
+	}
+	for _, stmt := range l.continues {
+		varies := func(result ast.Expr) bool { return l.info.Types[result].Value == nil && !l.info.Types[result].IsNil() }
+		isLocal := func(id *ast.Ident) bool { return l.owns(l.info.Uses[id]) }
+		if results := stmt.(*ast.ReturnStmt).Results; len(results) > 0 && !slices.ContainsFunc(results, varies) && !contains(stmt, isLocal) {
+			return l.text(stmt)
+		}
+	}
+	l.decline("the callback has no constant answer that lets the visit go on; return one, and record the verdict")
 	return ""
 }
 

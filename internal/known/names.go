@@ -9,6 +9,13 @@ func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] 
 
 var identifiers = setOf("", "id uid uuid")
 
+// NamesItsOwner reports whether a field or getter of this name is what its value is
+// usually looked up by.
+func NamesItsOwner(name string) bool {
+	name = strings.TrimPrefix(strings.ToLower(name), "get")
+	return identifiers[name] || name == "name" || name == "key"
+}
+
 // IsMeasure reports whether a number by this name rates things, and so can be
 // the same for several.
 func IsMeasure(name string) bool {

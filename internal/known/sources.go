@@ -71,6 +71,15 @@ func IsUncached(t types.Type) bool {
 // Collect names the function that makes a list of an iterator.
 const Collect = "slices.Collect"
 
+// Collectors holds the functions that gather what their last argument yields.
+var Collectors = setOf("slices.", "Collect AppendSeq", "maps.", "Collect")
+
+// Names of the functions that copy a map.
+const (
+	MapsClone = "maps.Clone"
+	MapsCopy  = "maps.Copy"
+)
+
 // MapsInsert names the function that stores what an iterator yields in a map.
 const MapsInsert = "maps.Insert"
 

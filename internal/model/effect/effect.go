@@ -36,6 +36,7 @@ type Effect struct {
 	Action
 	Target place.Place // zero from Spawn on
 	Key    ssa.Value   // nil if it is not known
+	KeyAt  place.Place // where a callee reads the key, if that is a field of an argument
 	Value  ssa.Value   // what is stored or added; nil if it is not known
 	Inputs []ssa.Value // all that Key and Value are made from, the old value aside
 	Instr  ssa.Instruction

@@ -32,7 +32,7 @@ type Summary struct {
 type Change struct {
 	Action
 	Target place.Ref `json:"on"`
-	Key    place.Ref `json:"key,omitzero"` // a parameter, or the elements of a variadic one
+	Key    place.Ref `json:"key,omitzero"` // a parameter, the elements of a variadic one, or a field of one
 	Signal Signal    `json:"signal,omitempty"`
 }
 
@@ -170,6 +170,8 @@ func (a *Analysis) summarise(d *program.Decl) Summary {
 			if ok && key.Kind == place.Param && (key.Path == "" || variadic && key.Path == place.AnyElement) {
 				change.Key = key
 				change.Maybe = change.Maybe && key.Path == "" // the loop over the keys is no condition
+			} else if ok && key.Kind == place.Param && out.Op == Delete && key.Path.Last().FieldName() != "" && !f.Narrows(out.Key) {
+				change.Key = key
 			}
 		}
 		if !slices.Contains(summary.Changes, change) {
@@ -284,7 +286,9 @@ func (s Summary) apply(f *program.Func, call *program.Call) []Effect {
 				e.Inputs = append(e.Inputs, arg)
 			}
 		}
-		if change.Key.Kind == place.Param {
+		if change.Key.Path.Last().FieldName() != "" {
+			e.KeyAt = f.Actual(call, change.Key)
+		} else if change.Key.Kind == place.Param {
 			keys := []ssa.Value{call.Args[change.Key.Index]}
 			if change.Key.Path != "" {
 				keys = f.Spread(keys[0])

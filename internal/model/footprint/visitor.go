@@ -16,6 +16,7 @@ const (
 	NoAnswer Answer = iota // the result means something else
 	False
 	True
+	SameError // the callback's, or nil if that gives none
 )
 
 // AnswerWhenStopped returns what fn returns if its callback stops it, given
@@ -46,17 +47,34 @@ func (a *Analysis) answerWhenStopped(d *program.Decl) Answer {
 		return NoAnswer
 	}
 	stop, ok := loop.Body.List[0].(*ast.IfStmt)
-	if !ok || stop.Else != nil || len(stop.Body.List) != 1 || !a.isCallbackResult(stop.Cond) {
+	if !ok || stop.Else != nil || len(stop.Body.List) != 1 {
 		return NoAnswer
 	}
 	early, final := stop.Body.List[0], body.List[len(body.List)-1]
 	switch {
+	case a.passesErrorOn(stop.Cond, early, final):
+		return SameError
+	case !a.isCallbackResult(stop.Cond):
 	case a.returnsConstant(early, true) && a.returnsConstant(final, false):
 		return True
 	case a.returnsConstant(early, false) && a.returnsConstant(final, true):
 		return False
 	}
 	return NoAnswer
+}
+
+// passesErrorOn matches err != nil, return err and return nil, for a callback's err.
+func (a *Analysis) passesErrorOn(cond ast.Expr, early, final ast.Stmt) bool {
+	test, ok := cond.(*ast.BinaryExpr)
+	if !ok || test.Op != token.NEQ || !a.info.Types[test.Y].IsNil() || a.local(test.X) == nil || !a.isCallbackResult(test.X) {
+		return false
+	}
+	gives := func(stmt ast.Stmt, is func(ast.Expr) bool) bool {
+		ret, ok := stmt.(*ast.ReturnStmt)
+		return ok && len(ret.Results) == 1 && is(ret.Results[0])
+	}
+	return gives(early, func(x ast.Expr) bool { return a.local(x) == a.local(test.X) }) &&
+		gives(final, func(x ast.Expr) bool { return a.info.Types[x].IsNil() })
 }
 
 func (a *Analysis) isCallbackResult(x ast.Expr) bool {

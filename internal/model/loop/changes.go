@@ -32,6 +32,11 @@ func (x *Exit) UndoneDelete() *Effect {
 	return cmp.Or(first(undone, x.IsInsteadOf), undone[0])
 }
 
+// sweeps reports whether l can stop before it has deleted all that it would.
+func (l *Loop) sweeps() bool {
+	return slices.ContainsFunc(l.Exits, func(x *Exit) bool { return x.UndoneDelete() != nil })
+}
+
 // Change returns a lasting change to the loop's map that x leaves half done, or
 // that is made for whichever entry takes x.
 func (x *Exit) Change() *Effect {
@@ -132,9 +137,12 @@ func (e *Effect) IsThenDeleted() bool {
 
 // Selects reports whether the point is reached only for some entries, by a test
 // other than one for an error.
-func (g Guard) Selects() bool {
-	return slices.ContainsFunc(g.Conditions, func(c program.Cond) bool {
+func (g Guard) Selects() bool { return len(g.Selections()) > 0 }
+
+// Selections returns the conditions that make it so.
+func (g Guard) Selections() []program.Cond {
+	return slices.DeleteFunc(slices.Clone(g.Conditions), func(c program.Cond) bool {
 		succeeds := failedError(g.loop.Func, program.Cond{Value: c.Value, True: !c.True}) != nil
-		return g.loop.Dependence(c.Value) != 0 && !succeeds
+		return g.loop.Dependence(c.Value) == 0 || succeeds
 	})
 }

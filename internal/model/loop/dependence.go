@@ -247,6 +247,9 @@ func (l *Loop) reads(at place.Place, whole bool) Dependence {
 		if e.Op == effect.Sort || e.PerEntry && l.isPerEntry(at) && l.sameOwner(e.Slot, at) {
 			continue
 		}
+		if e.Op == effect.Delete && e.Target == l.Map && l.Snapshot == nil && l.inValue(at) {
+			continue // an entry that has been deleted gets no turn
+		}
 		if e.Slot.Holds(at) || whole && at.Holds(e.Slot) {
 			d |= e.Variable
 		}

@@ -26,6 +26,8 @@ type Effect struct {
 	Versions []ssa.Value     // of a register: the values that it takes in the loop
 	Repeats  bool            // another iteration can follow it
 	PerEntry bool            // no other iteration touches Slot
+	// HandsBack says that it gives the entry to the interface that has the map, to be deleted.
+	HandsBack bool
 }
 
 // Pos returns the position of the code that has the effect.
@@ -68,7 +70,7 @@ func (e *Effect) ChangesMap() bool {
 // DeletesEntry reports whether e deletes the current entry from the loop's map.
 func (e *Effect) DeletesEntry() bool {
 	// A callee that is given the entry, and works out a key, is deleting that entry.
-	return e.ChangesMap() && e.Op == effect.Delete && (e.loop.IsKey(e.Key) || e.Uses().OnEntry())
+	return e.HandsBack || e.ChangesMap() && e.Op == effect.Delete && (e.loop.IsKey(e.Key) || e.Uses().OnEntry())
 }
 
 // Precedes reports whether every way to x has e on it.

@@ -146,17 +146,18 @@ func (l *Loop) addReturn(ret *ssa.Return) {
 	x := &Exit{Returns: true}
 	var last []program.Cond
 	if l.header == nil {
-		stops, goesOn := l.stop.outcomes(l.Func, ret)
+		stops, goesOn := l.walk.outcomes(l.Func, ret)
 		if !stops {
 			return
 		}
-		result := l.stop.result(l.Func, ret)
-		if goesOn && l.stop != OnError {
-			last = append(last, l.Func.Cond(result, l.stop == OnTrue))
+		stop := l.walk.stopAt(l.Func, ret)
+		result := stop.result(l.Func, ret)
+		if goesOn && stop != OnError {
+			last = append(last, l.Func.Cond(result, stop != OnFalse))
 		}
 		_, isReturn := l.statementAt(ret.Pos()).(*ast.ReturnStmt)
 		x.Returns = isReturn && program.IsYield(ret.Parent())
-		if l.stop == OnError {
+		if stop == OnError {
 			x.Outputs = append(x.Outputs, Output{Value: result})
 		}
 	} else if program.IsYield(ret.Parent()) {

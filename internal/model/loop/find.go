@@ -28,6 +28,8 @@ type Analysis struct {
 	imports   Imports
 	loops     map[*program.Decl][]*Loop
 	summaries map[*program.Decl]Summary
+	copies    map[*program.Decl]*Copy
+	behind    map[*types.Func][]*types.Func // the implementations of interface methods
 	lists     map[listLoop]*Loop
 	syntax    map[*program.Decl]map[token.Pos]ast.Stmt
 }
@@ -46,6 +48,8 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, literals *lite
 		imports:   imports,
 		loops:     map[*program.Decl][]*Loop{},
 		summaries: map[*program.Decl]Summary{},
+		copies:    map[*program.Decl]*Copy{},
+		behind:    map[*types.Func][]*types.Func{},
 		lists:     map[listLoop]*Loop{},
 		syntax:    map[*program.Decl]map[token.Pos]ast.Stmt{},
 	}
@@ -55,8 +59,9 @@ func NewAnalysis(prog *program.Program, effects *effect.Analysis, literals *lite
 func (a *Analysis) MayLoop(d *program.Decl) bool {
 	o := d.Outline()
 	return o.MapRanges > 0 || slices.ContainsFunc(o.Callees, func(callee program.Callee) bool {
-		return callee.Name == known.MapIterNext || listsMap(callee.Func, callee.Name) || a.walkOf(callee.Func, callee.Name) != nil
-	})
+		return callee.Name == known.MapIterNext || listsMap(callee.Func, callee.Name) || a.walkOf(callee.Func, callee.Name) != nil ||
+			a.walkBehind(callee.Func) != nil
+	}) || a.mayListMap(d)
 }
 
 // Loops returns the map loops of d in source order.
@@ -70,6 +75,7 @@ func (a *Analysis) Loops(d *program.Decl) []*Loop {
 		return nil
 	}
 	f := d.Func()
+	var possible []*Loop
 	for instr := range f.Instructions() {
 		var l *Loop
 		switch instr := instr.(type) {
@@ -82,12 +88,21 @@ func (a *Analysis) Loops(d *program.Decl) []*Loop {
 				l = a.reflectLoop(f, call)
 			} else if walk, walked := a.walkAt(f, call); walk != nil {
 				l = a.callbackLoop(f, call, walk, walked)
+			} else if l := a.interfaceLoop(f, call); l != nil {
+				possible = append(possible, a.model(l))
 			}
 		}
 		if l != nil {
 			loops = append(loops, a.model(l))
 		}
 	}
+	a.loops[d] = loops
+	for _, l := range loops {
+		a.turnToOriginal(l)
+	}
+	// Package flow follows the order of a list, and an interface may have no map behind
+	// it. So these count as map loops only if they go on to delete from the map.
+	loops = append(loops, slices.DeleteFunc(append(possible, a.listLoops(f)...), func(l *Loop) bool { return !l.sweeps() })...)
 	slices.SortStableFunc(loops, func(x, y *Loop) int { return int(x.Pos() - y.Pos()) })
 	a.loops[d] = loops
 	return loops
@@ -101,6 +116,7 @@ func (a *Analysis) model(l *Loop) *Loop {
 	l.findDependences()
 	l.findExits()
 	l.describeEffects()
+	a.findHandBacks(l)
 	return l
 }
 
@@ -183,10 +199,10 @@ func (a *Analysis) callbackLoop(f *program.Func, call *program.Call, walk *Walk,
 	if callback == nil {
 		return nil
 	}
-	l := &Loop{Func: f, Map: walked, start: call.Instr, entry: callback.Blocks[0], stop: walk.Stop, parts: map[ssa.Value]Dependence{}}
+	l := &Loop{Func: f, Map: walked, start: call.Instr, entry: callback.Blocks[0], walk: walk, parts: map[ssa.Value]Dependence{}}
 	switch syntax := callback.Syntax().(type) {
 	case *ast.RangeStmt:
-		l.Syntax, l.body, l.stop, l.MapExpr = syntax, syntax.Body, OnFalse, Walked(syntax.X, f.Prog.Info)
+		l.Syntax, l.body, l.walk, l.MapExpr = syntax, syntax.Body, &Walk{Stop: OnFalse}, Walked(syntax.X, f.Prog.Info)
 	case *ast.FuncLit:
 		site := f.Syntax(call)
 		if site == nil {

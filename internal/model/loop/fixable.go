@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"go/ast"
 	"go/token"
 	"slices"
 
@@ -17,11 +18,32 @@ import (
 // does now in an order that has the entries which take them last, and leave the
 // same state in every order.
 func (l *Loop) CanFinish(exits []*Exit) bool {
-	return l.OtherEntryChange() == nil && !l.hasSecondFault(exits) && !slices.ContainsFunc(exits, func(x *Exit) bool {
-		return x.Tests().Carried() != 0 || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+	keepsToEntry := l.OtherEntryChange() == nil || l.PresumedKey() != ""
+	return keepsToEntry && !l.hasSecondFault(exits) && !slices.ContainsFunc(exits, func(x *Exit) bool {
+		return x.Tests().Carried() != 0 || x.isUndecided() || slices.ContainsFunc(l.Effects, func(e *Effect) bool {
 			return e.hidesInTestFor(x) && l.precedesInIteration(e.Block, x.Block)
 		})
 	})
+}
+
+// isUndecided matches a callback's "return check(k)", where the answer is no boolean.
+func (x *Exit) isUndecided() bool {
+	stop := x.loop.StopsOn()
+	return stop != Never && stop != OnFalse && stop != OnTrue && x.loop.endsIteration(x.Block)
+}
+
+// Continues returns the statements with which the loop's callback is sure to let it go on.
+func (l *Loop) Continues() []ast.Stmt {
+	if l.walk == nil {
+		return nil
+	}
+	var statements []ast.Stmt
+	for _, ret := range program.Returns(l.entry.Parent()) {
+		if stops, _ := l.walk.outcomes(l.Func, ret); !stops && l.statementAt(ret.Pos()) != nil {
+			statements = append(statements, l.statementAt(ret.Pos()))
+		}
+	}
+	return statements
 }
 
 // hasSecondFault reports whether order would still decide which entries the loop
@@ -112,7 +134,12 @@ func (l *Loop) KeyNumber() int {
 }
 
 // StopsOn returns the result with which the loop's callback, if it has one, ends it.
-func (l *Loop) StopsOn() Stop { return l.stop }
+func (l *Loop) StopsOn() Stop {
+	if l.walk == nil {
+		return Never
+	}
+	return l.walk.Stop
+}
 
 // Collides reports whether e stores into a map under a key that two entries may
 // share, where the order decides what that key ends up with:
@@ -165,7 +192,7 @@ func (x *Exit) Fails() bool {
 			return false
 		}
 		call, isCall := o.Value.(*ssa.Call)
-		return isCall && call.Block() == x.Block || isCertainError(f, o.Value, x.Block)
+		return isCall && call.Block() == x.Block || IsCertainError(f, o.Value, x.Block)
 	})
 }
 

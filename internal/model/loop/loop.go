@@ -35,8 +35,8 @@ type Loop struct {
 	Exits   []*Exit     // panics and fatal calls aside
 	Effects []*Effect   // those that outlive an iteration
 
-	// Snapshot is the expression that lists the map, if the loop ranges over that
-	// list. It then visits no entry that it adds, and every one that it deletes.
+	// Snapshot is the expression that lists or copies the map, if the loop ranges over
+	// that. It then visits no entry that it adds, and every one that it deletes.
 	Snapshot ast.Expr
 	// Single says that the loop is known to run at most once.
 	Single bool
@@ -45,7 +45,7 @@ type Loop struct {
 	body    *ast.BlockStmt
 	entry   *ssa.BasicBlock // the first block of an iteration
 	header  *ssa.BasicBlock // where the back edges lead; nil if the body is a callback
-	stop    Stop            // how a callback ends the loop
+	walk    *Walk           // that runs the callback
 	key     place.Place
 	value   place.Place
 	index   ssa.Value // the position, in a loop over a list
@@ -194,7 +194,7 @@ func (l *Loop) endsIteration(block *ssa.BasicBlock) bool {
 	if !ok {
 		return false
 	}
-	_, goesOn := l.stop.outcomes(l.Func, ret)
+	_, goesOn := l.walk.outcomes(l.Func, ret)
 	return goesOn
 }
 

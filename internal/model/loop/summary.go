@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 // A Summary tells a function's callers about its map loops.
 type Summary struct {
 	Walk    *Walk     `json:"walk,omitempty"`
+	Copy    *Copy     `json:"copy,omitempty"`
 	Inverts place.Ref `json:"inverts,omitzero"` // a map whose values it uses as keys of its keys
 }
 
@@ -26,54 +28,9 @@ type Walk struct {
 	Key      int       `json:"key,omitempty"`      // the callback's parameter for the key, from 1
 	Value    int       `json:"value,omitempty"`    // and for the value
 	Stop     Stop      `json:"stop,omitempty"`
-}
-
-// A Stop says which result of a callback ends a walk.
-type Stop int
-
-// The ways to stop.
-const (
-	Never Stop = iota
-	OnFalse
-	OnTrue
-	OnError
-)
-
-// result returns the value that tells whether a return from a callback stops the walk.
-func (s Stop) result(f *program.Func, ret *ssa.Return) ssa.Value {
-	if s == Never || len(ret.Results) == 0 {
-		return nil
-	}
-	if program.IsYield(ret.Parent()) {
-		return ret.Results[0]
-	}
-	return f.Results(ret)[len(ret.Results)-1]
-}
-
-// outcomes reports what a return from a callback can do to the walk.
-func (s Stop) outcomes(f *program.Func, ret *ssa.Return) (stops, goesOn bool) {
-	result := s.result(f, ret)
-	if result == nil || program.IsNil(result) {
-		return false, true
-	}
-	if value, ok := program.Bool(result); ok {
-		return value == (s == OnTrue), value != (s == OnTrue)
-	}
-	return true, s != OnError || !isCertainError(f, result, ret.Block())
-}
-
-// isCertainError reports whether err cannot be nil in block.
-func isCertainError(f *program.Func, err ssa.Value, block *ssa.BasicBlock) bool {
-	if _, boxed := err.(*ssa.MakeInterface); boxed {
-		return true
-	}
-	if call := f.CallOf(err); call != nil && known.Renders(call.Name) || f.Prog.GlobalName(f.Place(err).Root) != "" {
-		return true
-	}
-	return slices.ContainsFunc(f.Guards(block), func(c program.Cond) bool {
-		tested := failedError(f, c)
-		return tested != nil && f.Source(tested) == f.Source(err)
-	})
+	Constant string    `json:"constant,omitempty"` // that Stop refers to
+	// AlsoOnError says that the callback can give an error beside the answer that Stop is about.
+	AlsoOnError bool `json:"error,omitempty"`
 }
 
 // Summary returns the summary of fn.
@@ -82,7 +39,7 @@ func (a *Analysis) Summary(fn *types.Func) Summary {
 	if d == nil {
 		return a.imports.Loops(fn)
 	}
-	return Summary{Walk: a.walkOf(fn, ""), Inverts: a.inverted(d)}
+	return Summary{Walk: a.walkOf(fn, ""), Copy: a.copyOf(fn), Inverts: a.inverted(d)}
 }
 
 func (a *Analysis) inverted(d *program.Decl) place.Ref {
@@ -100,8 +57,7 @@ func (a *Analysis) inverted(d *program.Decl) place.Ref {
 
 // walkOf returns the walk that fn, with the given known.Name, performs, or nil.
 func (a *Analysis) walkOf(fn *types.Func, name string) *Walk {
-	sig := fn.Signature()
-	iterates := sig.Results().Len() == 1 && program.IsIterator(sig.Results().At(0).Type())
+	iterates := givesIterator(fn)
 	if name == known.SyncMapRange {
 		return &Walk{Map: place.Ref{Kind: place.Param}, Callback: 1, Key: 1, Value: 2, Stop: OnFalse}
 	}
@@ -118,17 +74,28 @@ func (a *Analysis) walkOf(fn *types.Func, name string) *Walk {
 		}
 		return walk
 	}
-	takesCallback := false
-	for param := range sig.Params().Variables() {
-		takesCallback = takesCallback || program.IsFunc(param.Type())
-	}
-	if !iterates && !takesCallback {
+	if !mayWalk(fn) {
 		return nil
 	}
 	if walk := a.foundWalk(fn, iterates); walk != nil || !a.prog.IsUnordered(fn) {
 		return walk
 	}
 	return declaredWalk(fn)
+}
+
+func givesIterator(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return results.Len() == 1 && program.IsIterator(results.At(0).Type())
+}
+
+// mayWalk reports whether fn gives an iterator or takes a callback.
+func mayWalk(fn *types.Func) bool {
+	for param := range fn.Signature().Params().Variables() {
+		if program.IsFunc(param.Type()) {
+			return true
+		}
+	}
+	return givesIterator(fn)
 }
 
 // foundWalk returns the walk that the code of fn shows, or nil.
@@ -233,9 +200,9 @@ func (a *Analysis) walkIn(f *program.Func, body *ssa.Function) *Walk {
 			if instr.Call.Value != use.Operand {
 				continue
 			}
-			for _, l := range a.Loops(f.Decl) {
+			for _, l := range slices.Concat(a.Loops(f.Decl), a.listLoops(f)) {
 				if walk, ok := l.walkThrough(call); ok {
-					return forwarded(f, walk, l.Map, i)
+					return forwarded(f, walk, cmp.Or(a.originalOf(f, l.Map).at, l.Map), i)
 				}
 			}
 		}
@@ -256,17 +223,9 @@ func (l *Loop) walkThrough(call *program.Call) (walk Walk, ok bool) {
 			walk.Value = i + 1
 		}
 	}
-	results := call.Instr.Common().Signature().Results()
 	for _, exit := range l.Exits {
 		for _, c := range exit.Conditions {
-			if tested := failedError(l.Func, c); tested != nil && l.Func.CallOf(tested) == call {
-				walk.Stop = OnError
-			} else if results.Len() == 1 && c.Value == call.Result(0) && exit.Bare() {
-				walk.Stop = OnFalse
-				if c.True {
-					walk.Stop = OnTrue
-				}
-			}
+			walk.noteStop(l.Func, call, c)
 		}
 	}
 	return walk, ok

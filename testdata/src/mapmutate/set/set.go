@@ -36,3 +36,62 @@ func (g *Guarded[T]) Each(visit func(T) (stop bool)) {
 		}
 	}
 }
+
+// Visit reports whether visit has asked to stop.
+func Visit[K comparable, V any](m map[K]V, visit func(K, V) bool) bool {
+	for k, v := range m {
+		if stop := visit(k, v); stop {
+			return true
+		}
+	}
+	return false
+}
+
+type Step int
+
+const (
+	Next Step = iota
+	Halt
+)
+
+func (g *Guarded[T]) Walk(visit func(T) Step) {
+	for item := range g.items {
+		if visit(item) == Halt {
+			return
+		}
+	}
+}
+
+func (g *Guarded[T]) Try(visit func(T) error) error {
+	for item := range g.items {
+		if err := visit(item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Guarded[T]) Scan(visit func(T) (more bool, err error)) error {
+	for item := range g.items {
+		if more, err := visit(item); err != nil || !more {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *Guarded[T]) List() (items []T) {
+	for item := range g.items {
+		items = append(items, item)
+	}
+	return items
+}
+
+// Range lets visit change the set.
+func (g *Guarded[T]) Range(visit func(T) bool) {
+	for _, item := range g.List() {
+		if !visit(item) {
+			return
+		}
+	}
+}
