@@ -11,7 +11,9 @@ import (
 
 func statePinned(h *hazard.Hazard) bool {
 	switch entries := h.Asserted.Entries(); h.Trace.Source.Cause {
-	case flow.Sweeps, flow.Rekeys:
+	case flow.Sweeps:
+		return false
+	case flow.Rekeys:
 		return entries != testinput.AtMostOne
 	case flow.Fails:
 		return entries == testinput.Several && h.Asserted.ExpectsError()
@@ -21,6 +23,16 @@ func statePinned(h *hazard.Hazard) bool {
 	default:
 		return entries == testinput.Several
 	}
+}
+
+func sweepCutShort(h *hazard.Hazard) bool {
+	return h.Trace.Source.Cause == flow.Sweeps && h.Asserted.CutsSweepShort()
+}
+
+// isRetried matches Eventually(func() bool { sweep(); return ... }), and a sweep on a ticker.
+func isRetried(h *hazard.Hazard) bool {
+	a, from := h.Sink.Assertion, h.Trace.From
+	return h.Trail().Has(flow.Periodic) || a.Polled && from != nil && from.Instr.Parent() != a.Func.Top && from.Instr.Parent() == a.Instr.Parent()
 }
 
 func twoInOrder(h *hazard.Hazard) bool { return h.Asserted.ExpectsOneOrder() }

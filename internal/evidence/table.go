@@ -135,6 +135,10 @@ var Witnesses = []*Row{
 		on(hazard.Numbering), numbersShown,
 	},
 	{
+		"sweep-cut-short", "The test has entries that are swept and one that blocks, and expects one of the states that this can leave.",
+		on(hazard.MapState), sweepCutShort,
+	},
+	{
 		"state-pinned", "The test fills the map with several entries, and expects one of the states that the loop can leave.",
 		on(hazard.MapState), statePinned,
 	},
@@ -241,6 +245,10 @@ var Idioms = []*Row{
 	{
 		"fixture-without-ties", "The list is sorted, and a test that passes most of the time has no tie in it.",
 		on(hazard.Ordered, hazard.Indexed, hazard.Example), isTied,
+	},
+	{
+		"swept-again", "The sweep is repeated while the test waits, so in the end it gets to every entry.",
+		on(hazard.MapState), isRetried,
 	},
 	{
 		"either-order", "The test looks which way the order went before it asserts.",

@@ -121,9 +121,9 @@ func ExpectOperand(fn *types.Func) (int, bool) {
 		operand++
 	}
 	switch fn.Name() {
-	case "Expect", "Ω":
+	case "Expect", "Ω", "Eventually":
 		return operand, true
-	case "ExpectWithOffset":
+	case "ExpectWithOffset", "EventuallyWithOffset":
 		return operand + 1, true
 	}
 	return 0, false
@@ -137,6 +137,31 @@ var Expectations = map[string]bool{
 	gomega + ".Assertion.ToNot":     false,
 	gomega + ".Assertion.NotTo":     false,
 	gomega + ".Assertion.ShouldNot": false,
+
+	gomega + ".AsyncAssertion.Should":    true,
+	gomega + ".AsyncAssertion.ShouldNot": false,
+}
+
+// Polls reports whether fn runs a function until that is satisfied.
+func Polls(fn *types.Func) bool {
+	return InAssertionLibrary(fn) && startsWithWord(fn.Name(), "eventually")
+}
+
+const mock = "github.com/stretchr/testify/mock.Mock"
+
+// MockClaims holds the methods of a mock that judge the calls which it has recorded.
+var MockClaims = map[string]Claim{
+	mock + ".AssertCalled":        Includes,
+	mock + ".AssertExpectations":  Includes,
+	mock + ".AssertNumberOfCalls": HasLength,
+}
+
+// MockField returns the name of the field in which a value of type t records its calls, or "".
+func MockField(t types.Type) string {
+	if field, _, _ := types.LookupFieldOrMethod(t, true, nil, "Mock"); field != nil && TypeName(field.Type()) == mock {
+		return field.Name()
+	}
+	return ""
 }
 
 // Checks maps a function that applies a matcher to the argument that it judges.

@@ -110,3 +110,6 @@ var resets = setOf("sync.Map.", "Clear", "maps.", "Clear")
 
 // Truncate names the method that keeps the beginning of a buffer, and so empties it only if given 0.
 const Truncate = "bytes.Buffer.Truncate"
+
+// Waits holds the functions by which a loop keeps to the clock.
+var Waits = setOf("time.", "NewTicker NewTimer Tick After Sleep")

@@ -23,6 +23,10 @@ type Assertion struct {
 	Elements []ast.Expr
 	// Lenient says that options may sort or skip parts of the operands.
 	Lenient bool
+	// Polled says that the test tries again until the claim holds.
+	Polled bool
+	// Method names the method of a mock whose calls the claim is about.
+	Method  string
 	Reading known.Reading
 	// Within is the path to the value from the operand, if that is a list of arguments.
 	Within place.Path
@@ -38,6 +42,8 @@ func Of(f *program.Func, instr ssa.Instruction, operand ssa.Value) *Assertion {
 		a.readCall(f.Call(instr), operand)
 	case *ssa.BinOp:
 		a.readComparison(instr, operand)
+	case *ssa.Return:
+		a.readPoll(instr)
 	case *ssa.If:
 		if truth, failure := demandedByBranch(f, instr.Block()); failure != nil {
 			a.Claim, a.Syntax = truthClaim(truth), conditionAround(f, failure.Pos())
@@ -65,7 +71,14 @@ func (a *Assertion) readCall(call *program.Call, operand ssa.Value) {
 	position := slices.Index(call.Args, operand)
 	if subject, ok := known.ExpectOperand(call.Callee); ok {
 		if position == subject {
+			a.Polled = known.Polls(call.Callee)
 			a.readExpectation(call)
+		}
+		return
+	}
+	if claim, ok := known.MockClaims[call.Name]; ok {
+		if position == 0 {
+			a.readMock(call, claim)
 		}
 		return
 	}
@@ -115,6 +128,7 @@ func (a *Assertion) readComparison(op *ssa.BinOp, operand ssa.Value) {
 			}
 		}
 	}
+	a.Polled = pollOf(a.Func, op.Parent()) != nil
 	equal := truth == (op.Op == token.EQL)
 	switch isError := program.IsError(operand.Type()) && (program.IsNil(op.X) || program.IsNil(op.Y)); {
 	case isError && equal:

@@ -184,12 +184,25 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 		}
 		traces = append(traces, t)
 	}
+	receive := func(call *program.Call, o Origin) {
+		run(a.traceFrom(f, call, o, call.Callee), call.Instr, func(tr *tracer) {
+			tr.receives(call, o.Outputs)
+			tr.plantActs(call, o.Source.Sweep)
+		})
+	}
 	for _, l := range a.loops.Loops(f.Decl) {
 		for _, s := range loopSources(l) {
 			run(&Trace{Source: s.source}, l.Start(), s.plant)
 		}
 	}
 	for instr := range f.Instructions() {
+		if spawn, ok := instr.(*ssa.Go); ok && f.Call(spawn).Callee != nil {
+			for _, o := range a.origins(f.Call(spawn).Callee) {
+				if o.Source.Cause == Sweeps && follows(f.Decl, o) {
+					receive(f.Call(spawn), o)
+				}
+			}
+		}
 		instr, ok := instr.(*ssa.Call)
 		if !ok || f.Call(instr).Callee == nil {
 			continue
@@ -216,10 +229,9 @@ func (a *Analysis) traceDecl(f *program.Func) []*Trace {
 			run(&Trace{Source: declared.source}, instr, declared.plant)
 		}
 		for _, o := range a.origins(call.Callee) {
-			if !follows(f.Decl, o) || isUnordered && o.lists() {
-				continue
+			if follows(f.Decl, o) && (!isUnordered || !o.lists()) {
+				receive(call, o)
 			}
-			run(a.traceFrom(f, call, o, call.Callee), instr, func(tr *tracer) { tr.receives(call, o.Outputs) })
 		}
 	}
 	return traces

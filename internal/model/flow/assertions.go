@@ -20,7 +20,7 @@ func (t *tracer) asserts(c carrier) bool {
 		if a.Within != "" {
 			c.Operand = t.f.Spread(c.Operand)[0]
 		}
-		if c, seen := t.asRead(c, a.Reading); seen {
+		if c, seen := t.asRead(c, a.Reading); seen && t.isAboutActs(a) {
 			t.flow.record(Sink{Kind: known.Assertion, Mark: c.mark, Path: c.path, Pos: a.Syntax.Pos(), End: a.Syntax.End(), Assertion: a})
 		}
 		return true

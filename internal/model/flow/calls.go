@@ -112,25 +112,6 @@ func (t *tracer) importedCall(call *program.Call, arg int, c carrier) {
 	}
 }
 
-// viewOfSet handles s.Len(), s.Has(k) and s.List() on a set of another package.
-func (t *tracer) viewOfSet(call *program.Call, mark Mark) {
-	result := call.Result(0)
-	switch {
-	case result == nil || mark.View != Whole:
-		return
-	case program.IsBool(result.Type()) && known.IsMembership(call.Callee, call.Name), known.MapLookups[call.Name]:
-		mark.View = Presence
-		result = cmp.Or(call.Result(1), result)
-	case len(call.Args) > 1:
-		return
-	case program.IsInteger(result.Type()):
-		mark.View = Length
-	case !program.IsList(result.Type()) && !program.IsMap(result.Type()):
-		return
-	}
-	t.mark(result, "", mark)
-}
-
 // passedOn records that call takes a marked value out of sight.
 func (t *tracer) passedOn(call *program.Call, c carrier) {
 	detail := "passed to a function value"
@@ -197,6 +178,9 @@ func (t *tracer) receives(call *program.Call, outputs []Output) {
 		step := Step{Kind: Returned, Detail: program.FuncName(call.Callee), Pos: t.posOf(call.Instr)}
 		if o.At.Global == known.Stdout {
 			step.Kind = Reprinted
+		}
+		if o.Mark.State == Partial && t.isPeriodic(call) {
+			o.Mark = o.Mark.after(Step{Kind: Periodic, Pos: step.Pos})
 		}
 		t.applyOutputs(call, []Output{o}, place.Place{}, func(m Mark) Mark { return m.after(step) })
 	}

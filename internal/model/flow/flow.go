@@ -44,13 +44,16 @@ type View int
 const (
 	Whole View = iota
 	Length
-	Presence // of one key, or the value there
+	Presence // it is true, or not zero, if one key is there
+	Missing  // the opposite
+	Figure   // it is worked out from the length or the contents in some other way
 )
 
 // A Mark says how a value depends on map order.
 type Mark struct {
 	State State `json:"state,omitempty"`
 	View  View  `json:"view,omitempty"`
+	Done  bool  `json:"done,omitempty"`  // the Partial value holds what was done for the swept entries, not what is left
 	Lines bool  `json:"lines,omitempty"` // each part of the Text is a whole line
 	Tied  bool  `json:"tied,omitempty"`  // the List was sorted, by a comparator that can tie
 	Mixed bool  `json:"mixed,omitempty"` // two elements of the List need not be from two entries
@@ -115,7 +118,9 @@ type Source struct {
 
 	// Remedy says how to make the encoder sort, if the source is a call of one.
 	Remedy string `json:"remedy,omitempty"`
-	// Takers holds, for a loop that Picks, the exits whose tests can be tried on a fixture.
+	// Sweep is set for a loop that Sweeps.
+	Sweep *Sweep `json:"sweep,omitempty"`
+	// Takers holds the exits whose tests can be tried on a fixture. Of a sweep it holds all or none.
 	Takers   []Taker `json:"takers,omitempty"`
 	KeyBlind bool    `json:"keyBlind,omitempty"` // its exits do not look at the key
 

@@ -83,12 +83,8 @@ func loopSources(l *loop.Loop) []planted {
 	if s, ok := pickSource(l); ok {
 		sources = append(sources, s)
 	}
-	if cause, effects := leftovers(l); len(effects) > 0 {
-		sources = append(sources, planted{loopSource(l, cause), func(t *tracer) {
-			for _, e := range effects {
-				t.plantEffect(l, e, place.Place{Root: e.Target.Root, Path: e.Target.Path.General()}, Mark{State: Partial})
-			}
-		}})
+	if s, ok := leftoverSource(l); ok {
+		sources = append(sources, s)
 	}
 	return sources
 }
@@ -246,38 +242,6 @@ func (t *tracer) plantPick(l *loop.Loop, x *loop.Exit) {
 			t.push(seed{e.Slot, mark, e.Instr, l})
 		}
 	}
-}
-
-// leftovers returns the effects whose targets l can leave in more than one
-// state, for the weightiest cause that it has.
-func leftovers(l *loop.Loop) (Cause, []*loop.Effect) {
-	byCause := map[Cause][]*loop.Effect{Rekeys: slices.DeleteFunc(l.NewKeys(), func(e *loop.Effect) bool { return !e.Rekeys() })}
-	for _, x := range l.Exits {
-		if x.OnlyEntry() || x.Kind == loop.Cancellation || x.Kind == loop.Invariant {
-			continue
-		}
-		cause := Interrupted
-		if x.Kind == loop.ErrorExit || x.GivesError() {
-			cause = Fails
-		}
-		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
-			switch {
-			case x.Decides() && e == x.UndoneDelete():
-				byCause[Sweeps] = append(byCause[Sweeps], e)
-			case e.DeletesEntry() && cause != Fails && !x.Asks(loop.Equals, loop.Matches) && (!e.Repeats || !e.Tests().OnEntry()):
-				byCause[Evicts] = append(byCause[Evicts], e)
-			case e.Repeats && x.Kind != loop.Quota && e.Target.Root != nil && e.Op != effect.Send && e.Fold != effect.Concat &&
-				(cause == Fails && e.IsForAll() || l.Func.Decl.InTest) && (e.Op != effect.Assign || !e.PerEntry):
-				byCause[cause] = append(byCause[cause], e)
-			}
-		}
-	}
-	for _, cause := range []Cause{Sweeps, Rekeys, Evicts, Fails} {
-		if len(byCause[cause]) > 0 {
-			return cause, byCause[cause]
-		}
-	}
-	return Interrupted, byCause[Interrupted]
 }
 
 // listingSource returns the source that a call such as maps.Keys(m) is.

@@ -55,7 +55,7 @@ func (a *Analysis) Summary(d *program.Decl) Summary {
 // package can leave in an unknown state.
 func (a *Analysis) viewsOf(d *program.Decl) []Pass {
 	sig, o := d.Object.Signature(), d.Outline()
-	if sig.Recv() == nil || sig.Results().Len() == 0 || o.Nodes > maxPassNodes || o.ChangesMap {
+	if sig.Recv() == nil || sig.Results().Len() == 0 || o.Nodes > maxPassNodes {
 		return nil
 	}
 	var passes []Pass
@@ -65,7 +65,8 @@ func (a *Analysis) viewsOf(d *program.Decl) []Pass {
 			continue
 		}
 		f := d.Func()
-		if flow := a.answer(f, query{f.Top, 0, path, Mark{State: Partial}}); len(flow.Outputs) > 0 {
+		mark := Mark{State: Partial, View: doneMark(f.TypeAt(f.Place(f.Top.Params[0]).Join(path)), false).View}
+		if flow := a.answer(f, query{f.Top, 0, path, mark}); len(flow.Outputs) > 0 {
 			passes = append(passes, Pass{At: place.Ref{Kind: place.Param, Path: path}, State: Partial, Flow: Flow{Outputs: flow.Outputs}})
 		}
 	}
@@ -259,7 +260,7 @@ func (s Summary) flowOf(arg int, path place.Path, mark Mark) (*Flow, bool) {
 		return nil, false
 	}
 	combine := func(out Mark) Mark {
-		out.Tied, out.Mixed = out.Tied || mark.Tied, out.Mixed || mark.Mixed
+		out.Tied, out.Mixed, out.Done = out.Tied || mark.Tied, out.Mixed || mark.Mixed, mark.Done
 		return out
 	}
 	flow := new(Flow)

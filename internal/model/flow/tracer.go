@@ -34,6 +34,8 @@ type tracer struct {
 	given place.Place     // what a query marks at the start
 	start ssa.Instruction // the loop or call that brings the order, unless this is a query
 
+	acts []Act // those of the sweep that is traced through a test
+
 	seen     map[seed]bool // with bare marks
 	seeds    []seed        // in the order in which they were found
 	pairings []pairing
@@ -149,8 +151,7 @@ func (t *tracer) spread(s seed) {
 	}
 
 	for _, use := range uses {
-		// Another call that changes the map starts afresh from whatever it finds.
-		if reach != nil && !reach.HasUse(use) || s.mark.State == Partial && slices.Contains(barriers, use.Instr) {
+		if reach != nil && !reach.HasUse(use) || s.mark.State == Partial && t.sweepsAgain(use.Instr) {
 			continue
 		}
 		if mark, ok := t.markAtUse(s.mark, use, sorts); ok {

@@ -27,6 +27,7 @@ const (
 	Lines                       // each entry makes whole lines of a text
 	InError                     // it goes into the text of an error
 	Reprinted                   // a callee has printed it, and its callers only pass that on
+	Periodic                    // the sweep is run again and again, by the clock
 	Assumed                     // it goes through Detail, which cannot be read, and is taken to come out again
 )
 

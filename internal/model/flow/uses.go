@@ -7,7 +7,6 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/proof"
@@ -38,6 +37,8 @@ func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
 	case Partial:
 		if part.IsIndex() {
 			mark.View = Presence
+		} else if field := t.f.TypeAt(place.Place{Root: marked.Root, Path: use.Path}); mark.View == Whole && field != nil && !program.IsReference(field) {
+			return // another field of the object that has the map
 		}
 	case List:
 		if !t.f.Decl.InTest || !t.isPositional(marked, part) {
@@ -81,10 +82,15 @@ func (t *tracer) transfer(c carrier) {
 	case *ssa.Slice:
 		t.slice(instr, c)
 	case *ssa.Range:
-		t.rangeOver(instr, c)
+		t.goesThrough(instr, c)
+	case *ssa.If:
+		t.decides(instr, c)
 	case *ssa.BinOp:
 		t.operator(instr, c)
 	case *ssa.UnOp:
+		if instr.Op == token.NOT {
+			c.mark = negated(c.mark)
+		}
 		if !c.mark.State.IsOrder() {
 			t.mark(instr, "", c.mark)
 		}
@@ -98,10 +104,12 @@ func (t *tracer) transfer(c carrier) {
 			}
 		}
 	case ssa.CallInstruction:
+		t.goesThrough(instr, c)
 		t.call(f.Call(instr), c)
 	case *ssa.Send, *ssa.Select:
 		t.escapes(c.mark, instr.Pos(), "sent on a channel")
 	case *ssa.MakeClosure:
+		t.binds(instr, c)
 		t.escapes(c.mark, instr.Pos(), "bound to a method value")
 	}
 }
@@ -139,30 +147,17 @@ func (t *tracer) lookup(instr *ssa.Lookup, c carrier) {
 	}
 }
 
-// rangeOver marks whatever is made from a map that an unfinished loop has left.
-func (t *tracer) rangeOver(instr *ssa.Range, c carrier) {
-	if c.mark.State != Partial || c.path != "" {
-		return
-	}
-	for _, l := range t.loops.Loops(t.f.Decl) {
-		for _, e := range l.Effects {
-			if l.Start() == instr && e.Repeats && (e.Op == effect.Insert || e.Fold == effect.Append) && len(e.Conditions) == 0 {
-				t.plantEffect(l, e, e.Target, c.mark)
-			}
-		}
-	}
-}
-
 func (t *tracer) operator(op *ssa.BinOp, c carrier) {
 	other := op.X
 	if other == c.Operand {
 		other = op.Y
 	}
 	switch _, compares := (program.Cond{Value: op}).Relation(); {
+	case c.mark.State == Partial:
+		t.computes(op, c, other)
 	case !compares:
-		if c.mark.Lines = false; c.mark.State != Partial {
-			t.mark(op, "", c.mark)
-		}
+		c.mark.Lines = false
+		t.mark(op, "", c.mark)
 	case program.IsNil(other) || isEmptyString(other) || !program.IsText(other.Type()) && (c.path == "" || program.IsReference(other.Type())):
 		t.clears(proof.OrderBlind, op.Pos()) // pointers are equal or not whatever they point to
 	case op.Op == token.EQL || op.Op == token.NEQ:

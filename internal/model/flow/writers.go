@@ -15,8 +15,11 @@ import (
 // writeThrough marks the writers behind that of s, if s is something written.
 func (t *tracer) writeThrough(s seed) {
 	definition, _ := s.at.Root.(ssa.Instruction)
+	if s.mark.State != Text || s.from == nil || s.from == definition {
+		return
+	}
 	written := t.f.TypeAt(s.at)
-	if s.mark.State != Text || s.from == nil || s.from == definition || written == nil || !known.IsWriter(written) {
+	if written == nil || !known.IsWriter(written) {
 		return
 	}
 	behind := writersBehind(t.f, s.at)

@@ -30,11 +30,15 @@ func (f *finder) atAssertion(h *Hazard) {
 // inExample matches an Example that prints in map order, and expects one output.
 func (f *finder) inExample(t *flow.Trace) {
 	for _, o := range t.Outputs {
-		if o.At.Global != known.Stdout || o.Mark.State != flow.Text {
+		if o.At.Global != known.Stdout || o.Mark.State != flow.Text && t.Source.Cause != flow.Sweeps {
 			continue
 		}
 		if a := testinput.NewExample(f.Literals, f.Effects, t, o.Mark); a != nil {
-			f.hazards = append(f.hazards, &Hazard{Kind: Example, Decl: t.Func.Decl, Trace: t, Sink: a.Sink, Asserted: a})
+			h := &Hazard{Kind: Example, Decl: t.Func.Decl, Trace: t, Sink: a.Sink, Asserted: a}
+			if o.Mark.State == flow.Partial {
+				h.Kind = MapState
+			}
+			f.hazards = append(f.hazards, h)
 		}
 	}
 }

@@ -89,6 +89,12 @@ func (l *Loop) entryTest(c program.Cond) (EntryTest, bool) {
 	return test, !strings.Contains(string(test.Path), "[")
 }
 
+// Opposite returns the test that the entries pass which fail t.
+func (t EntryTest) Opposite() EntryTest {
+	t.Negate, t.Op = !t.Negate, program.Negated[t.Op]
+	return t
+}
+
 // Passes reports whether a subject with the given type and constant value is
 // known to pass t. The value is nil if the subject is not a constant.
 func (t EntryTest) Passes(typ types.Type, value constant.Value) bool {

@@ -46,7 +46,8 @@ func (f *Func) Edge(from, to *ssa.BasicBlock) (Cond, bool) {
 }
 
 var (
-	negated = map[token.Token]token.Token{
+	// Negated maps each comparison to its opposite.
+	Negated = map[token.Token]token.Token{
 		token.EQL: token.NEQ, token.NEQ: token.EQL,
 		token.LSS: token.GEQ, token.GEQ: token.LSS,
 		token.GTR: token.LEQ, token.LEQ: token.GTR,
@@ -69,12 +70,12 @@ type Relation struct {
 // and in one spelling for all that mean the same.
 func (c Cond) Relation() (Relation, bool) {
 	op, ok := c.Value.(*ssa.BinOp)
-	if !ok || negated[op.Op] == token.ILLEGAL {
+	if !ok || Negated[op.Op] == token.ILLEGAL {
 		return Relation{}, false
 	}
 	r := Relation{op.X, op.Op, op.Y}
 	if !c.True {
-		r.Op = negated[r.Op]
+		r.Op = Negated[r.Op]
 	}
 	if _, isConst := r.X.(*ssa.Const); isConst {
 		r = r.Mirror()

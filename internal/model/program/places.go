@@ -170,6 +170,9 @@ func (f *Func) Indexes(path place.Path) []ssa.Value {
 
 // TypeAt returns the static type of the memory at a place, or nil.
 func (f *Func) TypeAt(at place.Place) types.Type {
+	if at.Root == nil {
+		return nil
+	}
 	t := at.Root.Type()
 	if alloc, ok := at.Root.(*ssa.Alloc); ok && IsReference(Pointee(alloc.Type())) {
 		t = Core(t).(*types.Pointer).Elem()

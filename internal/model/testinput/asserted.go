@@ -33,6 +33,9 @@ func NewAsserted(literals *literal.Reader, effects *effect.Analysis, t *flow.Tra
 
 // expected returns what the assertion can expect at path, row by row.
 func (a *Asserted) expected(path place.Path) []literal.Value {
+	if a.output != "" {
+		return nil
+	}
 	if elements := a.Sink.Assertion.Elements; len(elements) > 0 && path == "" {
 		return []literal.Value{{Expr: &ast.CompositeLit{Elts: elements}}}
 	}
@@ -76,14 +79,16 @@ func (a *Asserted) IsOrderFree() bool {
 // pinsState reports whether the assertion holds for only some of the states
 // that its loop can leave.
 func (a *Asserted) pinsState() bool {
-	cause := a.Trace.Source.Cause
+	cause, done := a.Trace.Source.Cause, a.Sink.Mark.Done
 	switch a.Pins() {
-	case Contents, Absence:
+	case Contents:
 		return true
 	case Size:
 		return cause != flow.Evicts // how many go is certain, if not which
+	case Absence:
+		return !done // nothing is done for an entry that blocks a sweep, in any order
 	case Presence:
-		return cause != flow.Sweeps // an entry that blocks a sweep stays in any order
+		return done || cause != flow.Sweeps // and it stays
 	}
 	return false // in particular, whether anything at all is left does not depend on order
 }
@@ -107,12 +112,16 @@ func (a *Asserted) Pins() Pin {
 		values := a.expected(a.Sink.Path)
 		return len(values) > 0 && !slices.ContainsFunc(values, func(v literal.Value) bool { return !a.isZero(v.Expr) })
 	}
-	switch equals := claim == known.Equals || claim == known.SameElements; {
-	case view == flow.Presence && (claim == known.IsFalse || claim == known.IsEmpty || equals && expectsNothing()),
-		claim == known.Excludes:
+	equals := claim == known.Equals || claim == known.SameElements
+	isFalse := claim == known.IsFalse || claim == known.IsEmpty || claim == known.Succeeds || equals && expectsNothing()
+	isTrue := !isFalse && (equals || slices.Contains([]known.Claim{known.IsTrue, known.Fails, known.ErrorIs, known.ErrorMention}, claim))
+	switch {
+	case view == flow.Presence && isFalse, view == flow.Missing && isTrue, claim == known.Excludes:
 		return Absence
-	case view == flow.Presence && (claim == known.IsTrue || equals), claim == known.Includes:
+	case view == flow.Presence && isTrue, view == flow.Missing && isFalse, claim == known.Includes:
 		return Presence
+	case view == flow.Figure && (isTrue || isFalse && !equals), a.output != "":
+		return Contents
 	case !equals && claim != known.HasLength || expectsNothing():
 		return Nothing
 	case view == flow.Length || claim == known.HasLength:

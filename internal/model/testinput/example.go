@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/assertion"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
@@ -22,13 +23,13 @@ func NewExample(literals *literal.Reader, effects *effect.Analysis, t *flow.Trac
 	}
 	examples := doc.Examples(d.File)
 	i := slices.IndexFunc(examples, func(e *doc.Example) bool { return "Example"+e.Name == d.Object.Name() })
-	if i < 0 || examples[i].Unordered || examples[i].Output == "" {
+	if i < 0 || examples[i].Unordered && printed.State.IsOrder() || examples[i].Output == "" {
 		return nil
 	}
 	a := &Asserted{Trace: t, output: examples[i].Output, whole: scope{literals: literals, effects: effects, test: t.Func, trace: t}}
 	for _, group := range d.File.Comments {
 		if program.Encloses(d.Syntax, group.Pos()) {
-			a.Sink = flow.Sink{Kind: known.Printed, Mark: printed, Pos: group.Pos(), End: group.List[0].End()}
+			a.Sink = flow.Sink{Kind: known.Printed, Mark: printed, Pos: group.Pos(), End: group.List[0].End(), Assertion: &assertion.Assertion{Func: t.Func}}
 		}
 	}
 	return a

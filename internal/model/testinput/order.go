@@ -159,7 +159,8 @@ func (a *Asserted) HasSortedFixture() bool {
 			several = true
 		}
 	}
-	return several && a.whole.stores() == 0
+	stores, _ := a.whole.stores()
+	return several && stores == 0
 }
 
 // ExpectsOnePosition reports whether the assertion expects something of one

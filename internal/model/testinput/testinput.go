@@ -8,10 +8,12 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
+	"golang.org/x/tools/go/ssa"
 )
 
 // A Count says how many entries a test gives the map of a source.
@@ -142,8 +144,8 @@ func (s scope) isSourceType(t types.Type) bool {
 }
 
 // stores returns how many entries the test stores in the source's map one by
-// one, directly or through calls. Two stands for any larger number.
-func (s scope) stores() int {
+// one, directly or through calls, and whether a loop stores any number more.
+func (s scope) stores() (n int, repeats bool) {
 	f, source := s.test, s.trace.Source
 	inLiteral := map[token.Pos]bool{}
 	for n := range ast.Preorder(f.Decl.Syntax) {
@@ -151,7 +153,6 @@ func (s scope) stores() int {
 			inLiteral[entry.Colon] = true
 		}
 	}
-	n := 0
 	for instr := range f.Instructions() {
 		if inLiteral[instr.Pos()] {
 			continue
@@ -169,16 +170,10 @@ func (s scope) stores() int {
 			}
 			return source.MapType != "" && s.isSourceType(f.TypeAt(e.Target))
 		}); i >= 0 {
-			n++
-			if f.RepeatsFor(instr, effects[i].Target.Root) {
-				n++
-			}
-		}
-		if n >= 2 {
-			break
+			n, repeats = n+1, repeats || f.RepeatsFor(instr, effects[i].Target.Root)
 		}
 	}
-	return n
+	return n, repeats
 }
 
 func (s scope) entries() Count {
@@ -186,11 +181,39 @@ func (s scope) entries() Count {
 	for _, lit := range maps {
 		most = max(most, len(lit.Elts))
 	}
-	switch stores := s.stores(); {
-	case most+stores >= 2:
+	switch stores, repeats := s.stores(); {
+	case most+stores >= 2 || repeats:
 		return Several
+	case s.mayBeFilledElsewhere():
 	case len(maps) > 0 || stores > 0:
 		return AtMostOne
 	}
 	return Unknown
+}
+
+// mayBeFilledElsewhere matches x := New("a", "b"), where the source's map is in x.
+func (s scope) mayBeFilledElsewhere() bool {
+	from := s.trace.From
+	return from != nil && s.trace.Func == s.test && slices.ContainsFunc(from.Args, func(arg ssa.Value) bool {
+		made := s.test.CallOf(s.test.Place(arg).Root)
+		if made == nil || made.Callee == nil || !program.IsReference(arg.Type()) || known.IsStandard(made.Callee.Pkg()) {
+			return false
+		}
+		if d := s.test.Prog.Decl(made.Callee); d != nil {
+			return s.fills(d)
+		}
+		return slices.ContainsFunc(made.Args, func(arg ssa.Value) bool { return program.IsList(arg.Type()) && !program.IsNil(arg) })
+	})
+}
+
+// fills reports whether d may put entries in a map, by itself or through a callee.
+func (s scope) fills(d *program.Decl) bool {
+	for n := range ast.Preorder(d.Syntax) {
+		if lit, ok := n.(*ast.CompositeLit); ok && len(lit.Elts) > 0 && s.isSourceType(s.test.Prog.Info.TypeOf(lit)) {
+			return true
+		}
+	}
+	return d.Outline().ChangesMap || d.Outline().FillsMap || slices.ContainsFunc(d.Outline().Callees, func(callee program.Callee) bool {
+		return slices.ContainsFunc(s.effects.Summary(callee.Func).Changes, func(c effect.Change) bool { return c.Op == effect.Insert })
+	})
 }

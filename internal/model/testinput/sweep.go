@@ -1,0 +1,125 @@
+package testinput
+
+import (
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/assertion"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/literal"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
+)
+
+// This file reads whether a test's sweep is cut short. Only then is anything in doubt.
+
+// A course is what one row of a test shows of its sweep.
+type course struct {
+	blocked  bool // some entry blocks it
+	finishes bool // none does
+	idle     bool // every entry does
+}
+
+// CutsSweepShort reports whether the test has entries that are swept and one that
+// blocks. What is left of a map is taken to say so unless the test shows otherwise.
+// What has been done, or is worked out, does not say so by itself.
+func (a *Asserted) CutsSweepShort() bool {
+	mark := a.Sink.Mark
+	needsBlocker := mark.Done || mark.View == flow.Figure
+	isInDoubt := func(s scope, expected ast.Expr) bool {
+		c := a.courseIn(s, expected)
+		return s.entries() != AtMostOne && !c.finishes && !c.idle && (c.blocked || !needsBlocker)
+	}
+	rows := a.expected(a.Sink.Path)
+	if len(rows) == 0 {
+		return isInDoubt(a.whole, nil)
+	}
+	for _, v := range rows {
+		if pin := a.Pins(); (pin == Absence || pin == Presence || !a.isZero(v.Expr)) && isInDoubt(a.inRow(v), v.Expr) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *Asserted) courseIn(s scope, expected ast.Expr) course {
+	var c course
+	if blocked, ok := a.verdictIn(s); ok {
+		c.blocked, c.finishes = blocked, !blocked
+	}
+	fixture, entries, isCounted := s.fixture()
+	if fixture != nil && len(a.Trace.Source.Takers) > 0 {
+		blocks := func(entry ast.Expr) bool { return s.taker(entry) >= 0 }
+		c.blocked = c.blocked || slices.ContainsFunc(fixture.Elts, blocks)
+		c.finishes = c.finishes || all(fixture.Elts, s.takesNoExit)
+		c.idle = all(fixture.Elts, blocks)
+	}
+	if size, ok := a.size(expected); ok && isCounted {
+		c.blocked = c.blocked || size < entries && a.Sink.Mark.Done
+		c.idle = c.idle || size == entries && !a.Sink.Mark.Done
+	}
+	return c
+}
+
+func all(entries []ast.Expr, holds func(ast.Expr) bool) bool {
+	return !slices.ContainsFunc(entries, func(entry ast.Expr) bool { return !holds(entry) })
+}
+
+// verdictIn returns whether the test demands that the sweep says that it was blocked.
+func (a *Asserted) verdictIn(s scope) (blocked, ok bool) {
+	t := a.Trace
+	verdict := t.Source.Sweep.Verdict
+	if verdict == nil || t.Calls != 1 {
+		return false, false
+	}
+	for _, demand := range assertion.Demands(t.Func, t.From, verdict.Result) {
+		switch demand.Claim {
+		case known.IsTrue, known.Fails, known.ErrorIs, known.ErrorMention:
+			return verdict.Blocked, true
+		case known.IsFalse, known.Succeeds, known.IsEmpty:
+			return !verdict.Blocked, true
+		case known.Equals:
+			values := slices.DeleteFunc(s.literals.Values(demand.Expected, ""), func(v literal.Value) bool { return v.Row != nil && v.Row != s.row.Row })
+			if len(values) == 1 && (a.isZero(values[0].Expr) || s.literals.Constant(values[0].Expr) != nil) {
+				return a.isZero(values[0].Expr) != verdict.Blocked, true
+			}
+		}
+	}
+	// An example prints it.
+	if lines := strings.Fields(a.output); slices.Contains(lines, "true") != slices.Contains(lines, "false") {
+		return slices.Contains(lines, "true") == verdict.Blocked, true
+	}
+	return false, false
+}
+
+// fixture returns how many entries the test gives the map, if that is known, and
+// the literal, if nothing is added to that.
+func (s scope) fixture() (lit *ast.CompositeLit, entries int, ok bool) {
+	stores, repeats := s.stores()
+	maps := slices.DeleteFunc(s.inputs(), func(lit *ast.CompositeLit) bool { return len(lit.Elts) == 0 })
+	switch {
+	case repeats || len(maps) > 1 || s.mayBeFilledElsewhere():
+		return nil, 0, false
+	case len(maps) == 1 && stores == 0:
+		return maps[0], len(maps[0].Elts), true
+	case len(maps) == 1:
+		return nil, 0, false // a store may be to an entry that is there
+	}
+	return nil, stores, stores > 0
+}
+
+func (s scope) takesNoExit(entry ast.Expr) bool {
+	return !slices.ContainsFunc(s.trace.Source.Takers, func(taker flow.Taker) bool {
+		return !slices.ContainsFunc(taker.Tests, func(test loop.EntryTest) bool { return s.passes(entry, test.Opposite()) })
+	})
+}
+
+// size returns how many entries the assertion expects to be left, or dealt with.
+func (a *Asserted) size(expected ast.Expr) (int, bool) {
+	if list, ok := expected.(*ast.CompositeLit); ok && a.Sink.Mark.View == flow.Whole {
+		return len(list.Elts), true
+	}
+	n, ok := a.integer(expected)
+	return int(n), ok && a.Pins() == Size
+}
