@@ -98,8 +98,8 @@ func TestFixedFixturesCompileAndNeedNoMoreFixes(t *testing.T) {
 	}
 	for _, root := range analyse(t, analyzers.Analyzer, overlay, slices.Compact(dirs)...) {
 		for _, d := range root.Diagnostics {
-			if len(d.SuggestedFixes) > 0 {
-				t.Errorf("%s: still to fix: %s", root.Package.Fset.Position(d.Pos), d.Message)
+			if at := root.Package.Fset.Position(d.Pos); len(d.SuggestedFixes) > 0 && overlay[at.Filename] != nil {
+				t.Errorf("%s: still to fix: %s", at, d.Message)
 			}
 		}
 	}

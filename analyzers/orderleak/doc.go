@@ -7,7 +7,7 @@
 //
 // A list or text that is filled from a map is in a new order each time. That is
 // fine until something depends on the order. This check follows it, through
-// results, fields, encoders and other packages, and reports the loop, with the way
+// results, fields, interfaces, encoders and other packages, and reports the loop, with the way
 // that its order takes. Sorting clears it, unless the comparator can tie. Lists
 // from golang-set and from Kubernetes' informer caches count too, since those are
 // maps. So does a map that is encoded by protobuf, gob, json-iterator, go-spew or
@@ -127,7 +127,8 @@
 //
 // # Rule listing
 //
-// Order reaches output that a person reads.
+// Order reaches output that a person or a client sees: standard output, the help,
+// a table, a user interface, a template, or an HTTP or gRPC reply.
 //
 // Bad:
 //
@@ -140,6 +141,18 @@
 //	for _, k := range slices.Sorted(maps.Keys(m)) {
 //		fmt.Println(k, m[k])
 //	}
+//
+// # Rule sql
+//
+// Order goes into the text of an SQL statement.
+//
+// Bad:
+//
+//	db.Exec("CREATE VIEW v AS SELECT " + strings.Join(slices.Collect(maps.Keys(columns)), ", ") + " FROM t")
+//
+// Good:
+//
+//	db.Exec("CREATE VIEW v AS SELECT " + strings.Join(slices.Sorted(maps.Keys(columns)), ", ") + " FROM t")
 //
 // # Rule stored
 //

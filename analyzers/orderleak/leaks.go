@@ -76,8 +76,8 @@ func escape(d *check.Draft) {
 	switch trail := d.Trail(); {
 	case trail.Has(flow.InError):
 		d.Say("%s goes into the text of an error, which changes from run to run; sort it first", d.Subject())
-	case trail.Has(flow.Folded):
-		d.Say("%s is joined under keys that differ only in case, so the joined values change places; sort it first", d.Subject())
+	case trail.Has(flow.Drawn):
+		d.Say("%s is drawn on the screen, in a new order each time; sort it first", d.Subject())
 	case trail.Has(flow.Lines):
 		d.Say("%s makes the lines of a text, which come in a new order each time; sort it first", d.Subject())
 	default:

@@ -57,4 +57,7 @@ func definesSchema(h *hazard.Hazard) bool {
 	})
 }
 
-func isInDependency(h *hazard.Hazard) bool { return h.Trace.Source.Module != h.Trace.Func.Prog.Module }
+func isOutOfReach(h *hazard.Hazard) bool {
+	source := h.Trace.Source
+	return source.Module != h.Trace.Func.Prog.Module && (source.Spells || h.Kind == hazard.Key || h.Trail().Has(flow.Dispatched))
+}

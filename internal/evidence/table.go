@@ -115,16 +115,16 @@ var Witnesses = []*Row{
 		on(hazard.Listing), endsAt(known.Template),
 	},
 	{
-		"line-per-entry", "Each entry makes a line of the text, and lines are for people to read.",
-		on(hazard.Stored, hazard.Escape), hasStep(flow.Lines),
+		"line-per-entry", "Each entry makes a line of the file, and people read and compare lines.",
+		on(hazard.Stored), hasStep(flow.Lines),
 	},
 	{
 		"defines-schema", "The statement makes a table, a view or an index, which keeps the order of its columns.",
 		on(hazard.SQL), definesSchema,
 	},
 	{
-		"joins-spellings", "The loop joins the lists of keys that differ only in case, so it expects such keys.",
-		on(hazard.Escape), hasStep(flow.Folded),
+		"drawn", "Each entry is styled for a user interface on its way.",
+		on(hazard.Escape), hasStep(flow.Drawn),
 	},
 	{
 		"two-keys-one-place", "The branches for two keys assign to one variable, so the later key wins.",
@@ -204,7 +204,7 @@ var Idioms = []*Row{
 	},
 	{
 		"list-per-group", "Each entry picks a list, and most lists get one.",
-		travelling, hasStep(flow.Grouped),
+		slices.Concat(leaks, on(hazard.Indexed, hazard.Example)), hasStep(flow.Grouped),
 	},
 	{
 		"unseen-step", "On its way the order passes through code that cannot be read, and may not come out.",
@@ -215,6 +215,10 @@ var Idioms = []*Row{
 		shown, hasStep(flow.InError),
 	},
 	{
+		"progress-report", "The loop prints as it works, or when the work fails, which makes a log.",
+		on(hazard.Listing), hasStep(flow.Progress),
+	},
+	{
 		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump or a flag called debug.",
 		shown, isForDebugging,
 	},
@@ -223,8 +227,8 @@ var Idioms = []*Row{
 		shown, (*hazard.Hazard).IsInherited,
 	},
 	{
-		"in-dependency", "The loop is in another module, whose authors have chosen to leave its order open.",
-		on(hazard.Escape, hazard.Key), isInDependency,
+		"in-dependency", "The loop is in another module, and the caller gets no list from it that it could sort.",
+		slices.Concat(shown, on(hazard.Key)), isOutOfReach,
 	},
 	{
 		"formatter-sorts-imports", "The text is an import block, and gofmt sorts those.",

@@ -25,7 +25,7 @@ func IsMeasure(name string) bool {
 // IsSerial reports whether a number by this name says where or when something is,
 // and so is seldom the same for several.
 func IsSerial(name string) bool {
-	return endsWithWord(name, "id", "index", "idx", "pos", "position", "offset", "start", "end", "line", "order", "seq", "sequence", "number",
+	return endsWithWord(name, "id", "index", "idx", "pos", "position", "offset", "begin", "start", "end", "line", "order", "seq", "sequence", "number",
 		"version", "revision", "generation", "height", "epoch", "term", "time", "timestamp", "ts", "date", "at", "created", "modified", "updated")
 }
 

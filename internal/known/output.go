@@ -127,3 +127,9 @@ func isMessage(t types.Type) bool { return hasMethod(t, "ProtoMessage") }
 func DefinesSchema(text string) bool { return schemaStatement().MatchString(text) }
 
 var schemaStatement = lazyregexp.New(`(?i)\bCREATE( [A-Z]+)* (TABLE|VIEW|INDEX|TYPE)\b`)
+
+// IsErrorMethod reports whether fn gives the text of an error.
+func IsErrorMethod(fn *types.Func) bool { return isMethod(fn) && fn.Name() == "Error" }
+
+// Draws reports whether fn belongs to a library that draws tables or user interfaces.
+func Draws(fn *types.Func) bool { return inToolkit(fn.Pkg()) }

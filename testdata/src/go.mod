@@ -11,6 +11,9 @@ require (
 )
 
 require (
+	example.com/shelf v0.0.0
+	github.com/ryanuber/columnize v2.1.2+incompatible
+	github.com/stretchr/objx v0.5.3 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/net v0.56.0 // indirect
 	golang.org/x/text v0.38.0 // indirect
@@ -21,3 +24,5 @@ require (
 replace sigs.k8s.io/controller-runtime => ./_stubs/controller-runtime
 
 replace k8s.io/apimachinery => ./_stubs/apimachinery
+
+replace example.com/shelf => ./_stubs/shelf

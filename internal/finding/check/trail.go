@@ -45,8 +45,12 @@ func describe(step flow.Step) string {
 		return "each entry picks its list here"
 	case flow.Optional:
 		return "another value can take its place here"
-	case flow.Folded:
-		return "the lists of keys with one spelling are joined here"
+	case flow.Drawn:
+		return "each entry is drawn here"
+	case flow.Progress:
+		return "it is printed as the work goes on"
+	case flow.Periodic:
+		return "the sweep is repeated here"
 	case flow.Dispatched:
 		return "it comes out of " + step.Detail + ", behind an interface"
 	case flow.Kept:

@@ -109,9 +109,10 @@ type Source struct {
 	Func         string `json:"func"`
 	Map          string `json:"map"`                // as the source spells it
 	MapType      string `json:"type,omitempty"`     // the underlying type, unless it is generic or unknown
-	Field        string `json:"field,omitempty"`    // the struct field that holds the map
+	Holder       string `json:"holder,omitempty"`   // the field or package-level variable that holds the map
 	Filters      bool   `json:"filters,omitempty"`  // not every entry is listed
 	Spreads      bool   `json:"spreads,omitempty"`  // an entry can give any number of elements
+	Spells       bool   `json:"spells,omitempty"`   // the loop makes a text, which a caller cannot sort
 	Groups       bool   `json:"groups,omitempty"`   // the function has made the map itself, to group its input
 	Abstract     bool   `json:"abstract,omitempty"` // an interface method lists the map
 	MayAskServer bool   `json:"server,omitempty"`   // as in known.Listing

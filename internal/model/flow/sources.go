@@ -29,13 +29,21 @@ func newSource(f *program.Func, cause Cause, pos token.Pos, name string, at plac
 		Func:    f.Decl.Name(),
 		Map:     name,
 		MapType: MapTypeName(mapType),
-		Field:   at.Path.Last().FieldName(),
+		Holder:  HolderName(f, at),
 		Module:  f.Prog.Module,
 		File:    position.Filename,
 		Line:    position.Line,
 		Column:  position.Column,
 		Pos:     pos,
 	}
+}
+
+// HolderName returns the name of the field or package-level variable at a place, or "".
+func HolderName(f *program.Func, at place.Place) string {
+	if at.Path == "" {
+		return f.Prog.GlobalName(at.Root)
+	}
+	return at.Path.Last().FieldName()
 }
 
 // MapTypeName returns the text by which Source.MapType knows t.
@@ -71,6 +79,7 @@ func loopSources(l *loop.Loop) []planted {
 		for _, listing := range listings {
 			s.Filters = s.Filters || listing.Effect.Tests().OnEntry()
 			s.Spreads = s.Spreads || listing.Spreads
+			s.Spells = s.Spells || listing.Text
 		}
 		sources = append(sources, planted{s, func(t *tracer) {
 			for _, listing := range listings {
@@ -108,7 +117,9 @@ func (t *tracer) plantListing(l *loop.Loop, listing loop.Listing, mark Mark) {
 	}
 	note(Selected, e.Pinned || e.Asks(loop.Equals))
 	note(Grouped, listing.Grouped)
-	note(Folded, e.FoldsKey() && listing.Spreads)
+	note(Drawn, l.Draws())
+	note(Progress, t.writerAt(listing.At) != known.NoSink && l.ReportsProgress(e))
+	note(InError, listing.Element != nil && program.IsError(listing.Element.Type()) && !mark.Trail.Has(InError))
 	note(AlsoSorted, listing.Sorted)
 	note(ImportBlock, listing.Text && fillsImportBlock(l))
 	note(Lines, listing.Text && addsLines(l, listing))

@@ -21,7 +21,8 @@ const (
 	Grouped                     // each entry picks which of several lists it goes on
 	Optional                    // on other ways the function gives something else in its place
 	ImportBlock                 // the text is the import block of a Go file
-	Folded                      // the lists of all spellings of a key are joined
+	Drawn                       // each entry is styled or measured by a library that draws user interfaces
+	Progress                    // each entry is printed by a loop that has other work to do for it, or only if that fails
 	Dispatched                  // it comes out of Detail, which is one of the methods behind an interface
 	Kept                        // in the field or variable Detail, which another function reads
 	Lines                       // each entry makes whole lines of a text

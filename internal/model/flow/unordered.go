@@ -35,7 +35,7 @@ func (a *Analysis) unorderedSource(f *program.Func, call *program.Call) (planted
 	for _, o := range a.origins(call.Callee) {
 		if o.lists() {
 			outputs = append(outputs, o.Outputs...)
-			s.MapType, s.Field, s.Filters, s.Spreads = o.Source.MapType, o.Source.Field, o.Source.Filters, o.Source.Spreads
+			s.MapType, s.Holder, s.Filters, s.Spreads = o.Source.MapType, o.Source.Holder, o.Source.Filters, o.Source.Spreads
 		}
 	}
 	if len(outputs) == 0 {

@@ -21,7 +21,7 @@ type carrier struct {
 
 // visit handles a use of the marked place, of something that holds it, or of a part of it.
 func (t *tracer) visit(use program.Use, marked place.Place, mark Mark) {
-	if use.Path.NamesUnknownKey(marked.Path) {
+	if use.Path.NamesUnknownKey(marked.Path) && !mark.Trail.Has(Grouped) {
 		mark = mark.after(Step{Kind: Assumed, Detail: "a map entry whose key is not known", Pos: use.Instr.Pos()})
 	}
 	if path, holds := marked.Path.CutPrefix(use.Path); holds {
@@ -97,6 +97,9 @@ func (t *tracer) transfer(c carrier) {
 	case *ssa.Return:
 		for i, result := range instr.Results {
 			if result == c.Operand {
+				if fn := f.Decl.Object; fn != nil && known.IsErrorMethod(fn) && !c.mark.Trail.Has(InError) {
+					c.mark = c.mark.after(Step{Kind: InError, Pos: instr.Pos()})
+				}
 				t.returns(instr.Parent(), i, c.path, c.mark, instr.Pos())
 				if instr.Parent() == t.body && !program.IsError(result.Type()) && t.resultSink() != known.NoSink {
 					t.sink(instr, Sink{Kind: t.resultSink(), Mark: c.mark})

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
 )
@@ -114,4 +115,22 @@ func (e *Effect) picksList(list place.Place) bool {
 	}
 	indexes := l.Func.Indexes(list.Path)
 	return l.dependenceOfAll(indexes).OnEntry() || len(indexes) == 0 && e.Uses().OnEntry()
+}
+
+// Draws reports whether l hands something of each entry to a library that draws user interfaces.
+func (l *Loop) Draws() bool {
+	return slices.ContainsFunc(l.blocks, func(block *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool {
+			call, ok := instr.(*ssa.Call)
+			return ok && l.Func.Call(call).Callee != nil && known.Draws(l.Func.Call(call).Callee) && l.dependenceOfAll(call.Call.Args).OnEntry()
+		})
+	})
+}
+
+// ReportsProgress reports whether the print e is only an aside: it follows a failure,
+// a callee makes it on some ways only, or l acts on each entry besides.
+func (l *Loop) ReportsProgress(e *Effect) bool {
+	return e.Maybe || e.Asks(Fails) || slices.ContainsFunc(l.Effects, func(other *Effect) bool {
+		return other.Repeats && other.Instr != e.Instr && (other.Op == effect.Opaque || other.Op == effect.Spawn || other.Op == effect.Delete)
+	})
 }

@@ -120,15 +120,6 @@ func (e *Effect) Twin() *Effect {
 	})
 }
 
-// FoldsKey matches out[strings.ToLower(k)] = ...
-func (e *Effect) FoldsKey() bool {
-	if e.Op != effect.Insert || e.Key == nil {
-		return false
-	}
-	call := e.loop.Func.CallOf(e.Key)
-	return call != nil && known.Folds[call.Name] && e.loop.IsKey(call.Args[0])
-}
-
 // NameOf returns the field or function that gives v, or "".
 func (l *Loop) NameOf(v ssa.Value) string {
 	if call := l.Func.CallOf(v); call != nil && call.Callee != nil {

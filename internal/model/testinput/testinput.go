@@ -115,7 +115,7 @@ func (s scope) passedMaps() (found []*ast.CompositeLit, ok bool) {
 		named = []ast.Expr{t.Source.Loop.MapExpr}
 	case t.From == nil:
 		named = t.Source.Call.Args
-	case t.Source.Field == "" && t.Func.Syntax(t.From) != nil:
+	case t.Source.Holder == "" && t.Func.Syntax(t.From) != nil:
 		named = t.Func.Syntax(t.From).Args
 	}
 	named = slices.DeleteFunc(slices.Clone(named), func(e ast.Expr) bool { return !s.isSourceType(s.test.Prog.Info.TypeOf(e)) })
@@ -162,8 +162,8 @@ func (s scope) stores() (n int, repeats bool) {
 			if e.Op != effect.Insert || f.RunsLiteral(instr) || s.trace.From != nil && s.trace.From.Instr == instr {
 				return false
 			}
-			if source.Field != "" && e.Target.Path.Last().FieldName() != "" {
-				return e.Target.Path.Last().FieldName() == source.Field
+			if holder := flow.HolderName(f, e.Target); source.Holder != "" && holder != "" {
+				return holder == source.Holder
 			}
 			if source.Loop != nil && source.Loop.Func == f {
 				return e.Target == source.Loop.Map

@@ -25,7 +25,7 @@ type rule struct {
 }
 
 func verdictOfFirstMatch(rules map[string]rule, path string) bool {
-	for _, r := range rules { // want `loop over rules can give opposite answers`
+	for _, r := range rules { // want `the first prefix in rules that matches wins`
 		if strings.HasPrefix(path, r.path) {
 			return r.allow
 		}

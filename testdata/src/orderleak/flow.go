@@ -91,9 +91,8 @@ func tiedSort(points map[string]int) [32]byte {
 
 type route struct{ id, priority int }
 
-// Of routes with the same priority, any will do.
 func bestByPriority(routes map[string]route) (route, []route) {
-	all := slices.Collect(maps.Values(routes))
+	all := slices.Collect(maps.Values(routes)) // want `\[tied-ranking\]`
 	slices.SortFunc(all, func(a, b route) int { return a.priority - b.priority })
 	return all[0], all[:2]
 }

@@ -7,10 +7,10 @@ import (
 	"example.com/fixtures/orderleak/lib"
 )
 
-// Either of two names that tie will do, or a quorum rules the tie out.
 func winner(votes map[string]int) string {
 	best, most := "", 0
-	for name, n := range votes {
+	// reason: best-by-count
+	for name, n := range votes { // want `\[tied-maximum\]`
 		if n > most {
 			best, most = name, n
 		}

@@ -185,9 +185,8 @@ func writeHeader(m map[string]int, version int) error {
 	return out.Close()
 }
 
-// Nobody compares one report with another.
 func writeReport(m map[string]int) error {
-	return os.WriteFile("report.md", []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
+	return os.WriteFile("report.md", []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600) // want `\[stored\]`
 }
 
 // Taking any one element, or any n, is an idiom.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"maps"
+	"os"
 	"slices"
 	"sort"
 	"strings"
@@ -73,7 +74,7 @@ func lastWriter(m map[string]int) (last int) {
 type sink interface{ Put(string) }
 
 func sharedCall(m map[string]int, to sink) {
-	for k := range m { // want `acts on something that all entries share`
+	for k := range m { // want `calls to.Put in map order`
 		to.Put(k)
 	}
 }
@@ -87,7 +88,7 @@ func Exported(m map[string]int) (names []string) {
 
 func printed(m map[string]int) {
 	for k := range m { // want `\[listing\]`
-		fmt.Println(k)
+		fmt.Fprintln(os.Stderr, k)
 	}
 }
 

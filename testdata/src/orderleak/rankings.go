@@ -1,0 +1,65 @@
+package orderleak
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+type hit struct {
+	page   string
+	count  int
+	rating float64
+	line   int
+}
+
+func Busiest(counts map[string]int) (hits []hit) {
+	// reason: ranked-by-count
+	for page, n := range counts { // want `a sort that compares count alone`
+		hits = append(hits, hit{page: page, count: n})
+	}
+	sort.Slice(hits, func(i, j int) bool { return hits[i].count > hits[j].count })
+	return hits
+}
+
+// Fractions tie less often than counts, so it takes a cut to matter.
+func ByRating(ratings map[string]float64) (hits []hit) {
+	for page, rating := range ratings {
+		hits = append(hits, hit{page: page, rating: rating})
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(b.rating, a.rating) })
+	return hits
+}
+
+func TopRated(ratings map[string]float64) []hit {
+	var hits []hit
+	// reason: ranked-and-cut
+	for page, rating := range ratings { // want `compares rating alone and is cut by position`
+		hits = append(hits, hit{page: page, rating: rating})
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(b.rating, a.rating) })
+	return hits[:3]
+}
+
+func ByPosition(m map[int]hit) (hits []hit) {
+	// reason: no-ordering
+	for _, h := range m { // want `has a comparator that is no ordering`
+		hits = append(hits, h)
+	}
+	sort.Slice(hits, func(i, j int) bool { return hits[i].page < hits[j].page || hits[i].line < hits[j].line })
+	return hits
+}
+
+type options struct{ timeout string }
+
+func (o *options) read(m map[string]string) {
+	// reason: two-keys-one-place
+	for k, v := range m { // want `settle which should win`
+		switch k {
+		case "timeout":
+			o.timeout = v
+		case "deadline":
+			o.timeout = v
+		}
+	}
+}
