@@ -81,7 +81,7 @@ func TestExplainLineOrRule(t *testing.T) {
 		{"p.go:1", 2, []string{`p.go:1 has neither a map loop nor a finding`}},
 		{"gone.go:1", 2, []string{`gone.go`}},
 		{"partial-sweep", 0, []string{`^partial-sweep \(mapmutate\)`, `Bad:`, `Good:`, `delete-or-stop: One test`, `Unless`, `lookup`}},
-		{"escape", 0, []string{`only -strict reports it`}},
+		{"other-entry", 0, []string{`only -strict reports it`}},
 	} {
 		cmd := exec.CommandContext(t.Context(), tool, "explain", test.arg)
 		cmd.Dir = dir

@@ -33,7 +33,7 @@ func isForDebugging(h *hazard.Hazard) bool {
 func functionsOnTheWay(h *hazard.Hazard) []string {
 	names := []string{lastName(h.Trace.Source.Func), lastName(h.Decl.Name())}
 	for _, step := range h.Trail().Steps() {
-		if step.Kind == flow.Returned || step.Kind == flow.Passed {
+		if step.Kind == flow.Returned || step.Kind == flow.Passed && h.Sink.IsNamed() {
 			names = append(names, lastName(step.Detail))
 		}
 	}
@@ -60,4 +60,9 @@ func definesSchema(h *hazard.Hazard) bool {
 func isOutOfReach(h *hazard.Hazard) bool {
 	source := h.Trace.Source
 	return source.Module != h.Trace.Func.Prog.Module && (source.Spells || h.Kind == hazard.Key || h.Trail().Has(flow.Dispatched))
+}
+
+func echoesRequest(h *hazard.Hazard) bool {
+	l := h.Trace.Source.Loop
+	return h.Sink.Kind == known.Replied && l != nil && l.MapType != nil && known.RequestMaps[known.TypeName(l.MapType)]
 }

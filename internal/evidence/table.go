@@ -219,6 +219,10 @@ var Idioms = []*Row{
 		on(hazard.Listing), hasStep(flow.Progress),
 	},
 	{
+		"echo", "The reply repeats the headers or the form of the request, for a developer or a test.",
+		on(hazard.Listing), echoesRequest,
+	},
+	{
 		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump or a flag called debug.",
 		shown, isForDebugging,
 	},

@@ -102,6 +102,8 @@ func withRenamed(files []*file) []*file {
 // typeCheck returns the package of those files that compile, and marks the others.
 func (m *module) typeCheck(files []*file) *packages.Package {
 	pkg := &packages.Package{ID: "oracle", PkgPath: "oracle", Name: "main", Fset: m.fset, Imports: m.imports, TypesSizes: m.imports["cmp"].TypesSizes}
+	// Package lib is then a dependency, whose loops are reported where their order comes in.
+	pkg.Module = &packages.Module{Path: "programs"}
 	pkg.TypesInfo = &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},

@@ -82,6 +82,13 @@ func (m memory) Users() (users []string) {
 
 func serveUsers(w http.ResponseWriter, r registry) error { return json.NewEncoder(w).Encode(r.Users()) }
 
+func echo(w http.ResponseWriter, r *http.Request) {
+	// reason: echo
+	for name, values := range r.Header {
+		fmt.Fprintln(w, name, values)
+	}
+}
+
 func renderPage(w io.Writer, t *template.Template, m map[string]int) error {
 	var data struct{ Names []string }
 	// reason: in-template
