@@ -124,6 +124,11 @@ func TestDirectives(t *testing.T) {
 	analysistest.Run(t, fixtures(t), analyzers.Analyzer, "./directives")
 }
 
+func TestDeterministic(t *testing.T) {
+	t.Parallel()
+	analysistest.Run(t, fixtures(t), analyzers.Analyzer, "./deterministic/...")
+}
+
 func TestOptionsOnDirectives(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,6 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
 )
 
 // rerun runs a check again on a package whose model is there already, and returns
@@ -28,7 +28,7 @@ func rerun(t *testing.T, a *analysis.Analyzer, root *checker.Action) []string {
 	pkg := root.Package
 	pass := &analysis.Pass{
 		Analyzer: a, Fset: pkg.Fset, Files: pkg.Syntax, Pkg: pkg.Types, TypesInfo: pkg.TypesInfo, ReadFile: os.ReadFile,
-		ResultOf: map[*analysis.Analyzer]any{summary.Analyzer: root.Result},
+		ResultOf: root.Result.(*analysis.Pass).ResultOf,
 		Report:   func(d analysis.Diagnostic) { found = append(found, fmt.Sprint(pkg.Fset.Position(d.Pos))) },
 	}
 	if _, err := a.Run(pass); err != nil {
@@ -45,7 +45,10 @@ func TestEveryRowIsNeeded(t *testing.T) {
 	for _, a := range checks {
 		patterns = append(patterns, "./"+a.Name)
 	}
-	roots := analyse(t, summary.Analyzer, nil, patterns...)
+	roots := analyse(t, &analysis.Analyzer{
+		Name: "prerequisites", Doc: "keep what a check is given", Requires: checks[0].Requires,
+		ResultType: reflect.TypeFor[*analysis.Pass](), Run: func(pass *analysis.Pass) (any, error) { return pass, nil },
+	}, nil, patterns...)
 	reports := func(row *evidence.Row) (found []string) {
 		for _, a := range checks {
 			_, rules := check.Help(a)

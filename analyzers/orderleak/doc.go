@@ -264,4 +264,24 @@
 //	for _, k := range slices.Sorted(maps.Keys(m)) {
 //		m[k].Apply(state)
 //	}
+//
+// # Rule called-loop
+//
+// Code under a //mapmutcheck:deterministic directive calls into another of your
+// packages, and comes to a loop that -strict reports there. The directive is all
+// that it takes to report this. There is no fix at the call.
+//
+// Bad:
+//
+//	//mapmutcheck:deterministic
+//	func Workflow(ctx workflow.Context, jobs map[string]Job) {
+//		fanout.StartEach(ctx, jobs) // for name, job := range jobs { ... }
+//	}
+//
+// Good:
+//
+//	//mapmutcheck:deterministic
+//	func Workflow(ctx workflow.Context, jobs map[string]Job) {
+//		fanout.StartSorted(ctx, jobs)
+//	}
 package orderleak

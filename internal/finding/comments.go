@@ -59,3 +59,15 @@ func (c *comments) hasNolint(pos token.Pos) bool {
 func (c *comments) dismiss(f Finding) bool {
 	return slices.ContainsFunc(f.positions(), func(pos token.Pos) bool { return c.ignored[pos] || c.hasNolint(pos) })
 }
+
+// DismissedLoops returns the positions of those findings that a comment silences.
+func DismissedLoops(pass *analysis.Pass, findings []Finding) map[token.Pos]bool {
+	dismissed := map[token.Pos]bool{}
+	if len(findings) > 0 {
+		c := readComments(pass, findings)
+		for _, f := range findings {
+			dismissed[f.Pos] = dismissed[f.Pos] || c.dismiss(f)
+		}
+	}
+	return dismissed
+}

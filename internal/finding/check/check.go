@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding/held"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/summary"
 )
@@ -32,14 +33,14 @@ func New(name, docFile string, rules []Rule) *analysis.Analyzer {
 		Name:       name,
 		Doc:        Doc(docFile),
 		URL:        "https://pkg.go.dev/github.com/mapmutcheck/mapmutcheck/analyzers/" + name,
-		Requires:   []*analysis.Analyzer{summary.Analyzer},
+		Requires:   []*analysis.Analyzer{summary.Analyzer, held.Analyzer},
 		ResultType: reflect.TypeFor[Findings](),
 	}
 	strict := a.Flags.Bool("strict", false, StrictUsage)
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		model := pass.ResultOf[summary.Analyzer].(*summary.Package)
 		var findings Findings
-		if err := model.Use(func() { findings = apply(model, name, rules) }); err != nil {
+		if err := model.Use(func() { findings = apply(model, pass.ResultOf[held.Analyzer].(*held.Code), name, rules) }); err != nil {
 			return nil, err
 		}
 		for _, f := range (finding.Policy{Strict: *strict}).Select(pass, findings).Findings {
@@ -52,15 +53,16 @@ func New(name, docFile string, rules []Rule) *analysis.Analyzer {
 
 // apply returns a finding for each hazard that one of the rules words. The exits
 // of one loop that have the same rule, level and rank share theirs.
-func apply(model *summary.Package, check string, rules []Rule) Findings {
+func apply(model *summary.Package, code *held.Code, check string, rules []Rule) Findings {
 	var findings Findings
+	hazards := slices.Concat(model.Hazards, code.Calls)
 	for _, rule := range rules {
 		var drafts []*Draft
-		for _, h := range model.Hazards {
+		for _, h := range hazards {
 			if h.Kind != rule.Kind {
 				continue
 			}
-			d := newDraft(model, check, h)
+			d := newDraft(model, check, h, code.Has(h))
 			if first := findSharer(drafts, d); first == nil {
 				drafts = append(drafts, d)
 			} else if !slices.Contains(first.Exits, h.Exit) {

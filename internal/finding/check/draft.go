@@ -31,7 +31,7 @@ var worstFirst = []hazard.Kind{
 	hazard.PatternTable, hazard.ConflictingVerdicts, hazard.AbandonedWork, hazard.FirstDifference,
 	hazard.Hash, hazard.Generated, hazard.Key, hazard.Comparison, hazard.TiedRanking, hazard.Replacer, hazard.Listing, hazard.SQL, hazard.Stored,
 	hazard.ChainedReplacement, hazard.Numbering, hazard.TiedMaximum, hazard.Position,
-	hazard.ChangeAndExit, hazard.OtherEntry, hazard.AnyExit, hazard.CollidingKeys, hazard.Escape, hazard.Conflict,
+	hazard.ChangeAndExit, hazard.OtherEntry, hazard.AnyExit, hazard.CollidingKeys, hazard.Escape, hazard.Conflict, hazard.CalledLoop,
 }
 
 // rank puts last what concerns only a test, or which error is given.
@@ -43,12 +43,12 @@ func rank(h *hazard.Hazard) int {
 	return rank
 }
 
-func newDraft(model *summary.Package, check string, h *hazard.Hazard) *Draft {
+func newDraft(model *summary.Package, check string, h *hazard.Hazard, isHeld bool) *Draft {
 	d := &Draft{Hazard: h, Model: model}
 	f := &d.finding
 	f.Check, f.Rule, f.Rank, f.Verdict = check, string(h.Kind), rank(h), evidence.Judge(h)
 	if !f.Verdict.IsDefault() {
-		f.Level = finding.Strict
+		f.Level, f.Chosen = finding.Strict, isHeld
 	}
 	f.Pos, f.End = h.Site()
 	f.Cause = f.Pos
@@ -62,7 +62,8 @@ func newDraft(model *summary.Package, check string, h *hazard.Hazard) *Draft {
 	}
 	if t := h.Trace; t != nil && t.Entry != nil {
 		f.Origin = model.SourcePos(t.Source)
-		if isElsewhere := !t.Source.Pos.IsValid(); isElsewhere && t.Source.Module == model.Program.Module && (!h.Sink.IsNamed() || h.IsInherited()) {
+		isNextDoor := !t.Source.Pos.IsValid() && t.Source.Module == model.Program.Module
+		if isNextDoor && (!h.Sink.IsNamed() && !isHeld || h.IsInherited()) {
 			f.Fate = finding.AtOrigin
 		}
 	}

@@ -51,6 +51,7 @@ const (
 	CollidingKeys      Kind = "colliding-keys"
 	TiedMaximum        Kind = "tied-maximum"
 	Conflict           Kind = "conflict"
+	CalledLoop         Kind = "called-loop"
 
 	MapState  Kind = "map-state"
 	Ordered   Kind = "ordered"
@@ -76,8 +77,10 @@ type Hazard struct {
 	Sink     flow.Sink
 	Asserted *testinput.Asserted
 
-	// Call is a call that hands a table to a loop in another function.
-	Call *ast.CallExpr
+	// Call is a call that hands a table to a loop in another function, or the name
+	// of a function that leads to the loop Reached.
+	Call    ast.Expr
+	Reached Reached
 	// Map is the map as the source spells it, if it is in this package.
 	Map ast.Expr
 	// Table is the literal that Map is, if it is known. Clash holds two of its
@@ -85,6 +88,19 @@ type Hazard struct {
 	Table *ast.CompositeLit
 	Clash literal.Clash
 	Match loop.Match // of a PatternTable
+}
+
+// Reached describes a loop in another package whose order can matter.
+type Reached struct {
+	Map          string // as the source spells it
+	Chain        string // the functions on the way to it
+	File         string
+	Line, Column int
+}
+
+// IsAt reports whether r and other are one loop, by whatever way.
+func (r Reached) IsAt(other Reached) bool {
+	return r.File == other.File && r.Line == other.Line && r.Column == other.Column
 }
 
 // Site returns the code in this package that the order comes from.

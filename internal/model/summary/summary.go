@@ -105,7 +105,7 @@ func (p *Package) summaries(yield func(*types.Func, function) bool) {
 			return
 		}
 	}
-	for method := range p.interfaceMethods {
+	for method := range p.InterfaceMethods {
 		if !p.Program.IsUnordered(method) && !yield(method, function{Flows: flow.Summary{Origins: p.flows.Behind(method)}}) {
 			return
 		}
@@ -119,8 +119,8 @@ func (p *Package) summaries(yield func(*types.Func, function) bool) {
 	}
 }
 
-// interfaceMethods yields the exported methods that the package's exported interfaces declare.
-func (p *Package) interfaceMethods(yield func(*types.Func) bool) {
+// InterfaceMethods yields the exported methods that the package's exported interfaces declare.
+func (p *Package) InterfaceMethods(yield func(*types.Func) bool) {
 	scope := p.Program.Pkg.Scope()
 	for _, name := range scope.Names() {
 		t, isType := scope.Lookup(name).(*types.TypeName)
@@ -198,13 +198,18 @@ func (p *Package) SourcePos(s *flow.Source) token.Pos {
 	if s.Pos.IsValid() {
 		return s.Pos
 	}
+	return p.PosElsewhere(s.File, s.Line, s.Column)
+}
+
+// PosElsewhere returns a position in another package.
+func (p *Package) PosElsewhere(name string, line, column int) token.Pos {
 	// Drivers need only the name, line and column. A file of one byte, told
 	// that it stands there, gives them without the real one being read.
-	key := fmt.Sprint(s.File, ":", s.Line, ":", s.Column)
+	key := fmt.Sprint(name, ":", line, ":", column)
 	file := p.files[key]
 	if file == nil {
-		file = p.Program.Fset.AddFile(s.File, -1, 1)
-		file.AddLineColumnInfo(0, s.File, s.Line, s.Column)
+		file = p.Program.Fset.AddFile(name, -1, 1)
+		file.AddLineColumnInfo(0, name, line, column)
 		if p.files == nil {
 			p.files = map[string]*token.File{}
 		}

@@ -22,3 +22,9 @@ func Popular(loans map[string]int) []string {
 	sort.Slice(titles, func(i, j int) bool { return loans[titles[i]] > loans[titles[j]] })
 	return titles
 }
+
+func Dust(books map[string]int, wipe func(string)) {
+	for title := range books {
+		wipe(title)
+	}
+}
