@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - uses: actions/setup-go@v6
         with:
           go-version: stable
@@ -25,3 +27,5 @@ jobs:
           restore-keys: mapmutcheck-${{ runner.os }}-
       - run: go install github.com/mapmutcheck/mapmutcheck/cmd/mapmutcheck@latest
       - run: mapmutcheck -format github ./...
+      - if: github.event_name == 'pull_request'
+        run: mapmutcheck -format github -strict -new-from-merge-base "origin/$GITHUB_BASE_REF" ./...

@@ -34,11 +34,11 @@ var DirectiveRules = map[string]string{
 
 // DirectiveDoc returns the help of [DirectiveCheck], in the form of an analyzer's.
 func DirectiveDoc() string {
-	doc := "report faults in //mapmutcheck: comments\n"
+	sections := []string{"report faults in //mapmutcheck: comments\n"}
 	for _, rule := range slices.Sorted(maps.Keys(DirectiveRules)) {
-		doc += "\n# Rule " + rule + "\n\n" + DirectiveRules[rule] + "\n"
+		sections = append(sections, rule+"\n\n"+DirectiveRules[rule]+"\n")
 	}
-	return doc
+	return strings.Join(sections, "\n# Rule ")
 }
 
 // faults returns a finding for each directive that does not do what its author meant.

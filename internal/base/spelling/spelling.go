@@ -14,7 +14,7 @@ func Nearest(word string, words []string) string {
 
 // Distance counts the letters to add, drop or replace to turn a into b, case aside.
 func Distance(a, b string) int {
-	from, to := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	from, to := strings.ToLower(a), []rune(strings.ToLower(b))
 	row := make([]int, len(to)+1) // the distances from a prefix of a to each prefix of b
 	for j := range row {
 		row[j] = j

@@ -106,7 +106,7 @@ func markBad(pass *analysis.Pass) (any, error) {
 			panic("crash in facts")
 		case name == "Overflow":
 			debug.SetMaxStack(1 << 20)
-			descend()
+			descend() //nolint:staticcheck // its effect is the overflow
 		case name == "FailInFacts":
 			return nil, errors.New("no facts today")
 		case name == "Hang":

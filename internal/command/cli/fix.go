@@ -113,7 +113,7 @@ func removeLeftovers(r output.Report) {
 func explainDeclined(findings []unit.Finding) {
 	for i, f := range findings {
 		if f.Declined != "" {
-			findings[i].Related = append(f.Related, unit.Related{Start: f.Start, End: f.End, Message: "not fixed: " + f.Declined})
+			findings[i].Related = append(findings[i].Related, unit.Related{Start: f.Start, End: f.End, Message: "not fixed: " + f.Declined})
 		}
 	}
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
@@ -174,9 +175,9 @@ func actsOf(l *loop.Loop, effects []*loop.Effect) []Act {
 
 // signatureName spells out the parameters' types of sig.
 func signatureName(sig *types.Signature) string {
-	name := "func"
+	words := []string{"func"}
 	for param := range sig.Params().Variables() {
-		name += " " + param.Type().String()
+		words = append(words, param.Type().String())
 	}
-	return name
+	return strings.Join(words, " ")
 }

@@ -73,7 +73,7 @@ func (t *tracer) push(s seed) {
 }
 
 func (t *tracer) run() *Flow {
-	for i := 0; i < len(t.seeds); i++ {
+	for i := 0; i < len(t.seeds); i++ { //nolint:intrange // the list grows
 		if s := t.seeds[i]; !t.absorbedByWriter(s) {
 			t.writeThrough(s)
 			t.spread(s)

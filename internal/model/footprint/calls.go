@@ -205,7 +205,7 @@ func (w *walker) recurses(fn *types.Func) {
 // finishRecursion adds the callees that were unfinished when they were met,
 // with arguments of which nothing is known.
 func (w *walker) finishRecursion() {
-	for i := 0; i < len(w.recursive); i++ {
+	for i := 0; i < len(w.recursive); i++ { //nolint:intrange // the list grows
 		w.callFunc(w.recursive[i], site{})
 	}
 	w.recursive = nil
