@@ -104,7 +104,7 @@ func (Probes) GobRoundTrip(m Table) (back Table) {
 func (Probes) GobRoundTripOfList(m Table) (back string) {
 	var keys string
 	for k := range m {
-		keys += k
+		keys += k //nolint:modernize // the loop under test
 	}
 	var buf bytes.Buffer
 	check(gob.NewEncoder(&buf).Encode(keys))

@@ -153,7 +153,7 @@ func (Probes) TruncateAll(m Table) string {
 		buf.WriteString(line(k))
 	}
 	size := buf.Len()
-	buf.Truncate(0)
+	buf.Truncate(0) //nolint:gocritic // the call under test
 	fmt.Fprint(&buf, size)
 	return buf.String()
 }
