@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -28,6 +29,8 @@ type EntryTest struct {
 	Type    string            `json:"type,omitempty"`
 	Text    string            `json:"text,omitempty"`
 	Number  float64           `json:"number,omitempty"`
+	// Param numbers, from 1, the parameter that gives Text or Number, if one does.
+	Param int `json:"param,omitempty"`
 }
 
 // EntryTests returns tests that together ensure that an entry takes x. It
@@ -52,11 +55,15 @@ func (l *Loop) entryTest(c program.Cond) (EntryTest, bool) {
 	test, subject := EntryTest{Negate: !c.True}, c.Value
 	var operand constant.Value
 	if r, ok := c.Relation(); ok {
-		test, subject, operand = EntryTest{Op: r.Op}, r.X, program.Constant(r.Y)
+		if !l.Dependence(r.X).OnEntry() {
+			r = r.Mirror()
+		}
+		param, _ := f.Source(r.Y).(*ssa.Parameter)
+		test, subject, operand = EntryTest{Op: r.Op, Param: 1 + slices.Index(f.Top.Params, param)}, r.X, program.Constant(r.Y)
 		if measured := f.LenOperand(subject); measured != nil {
 			test.Length, subject = true, measured
 		}
-		if operand == nil {
+		if operand == nil && test.Param == 0 {
 			return test, false
 		}
 	} else if extract, ok := subject.(*ssa.Extract); ok {
@@ -72,10 +79,8 @@ func (l *Loop) entryTest(c program.Cond) (EntryTest, bool) {
 		}
 		test.Pattern, subject, operand = row.Kind, call.Args[0], program.Constant(call.Args[1])
 	}
-	if operand != nil && operand.Kind() == constant.String {
-		test.Text = constant.StringVal(operand)
-	} else if operand != nil {
-		test.Number, _ = constant.Float64Val(constant.ToFloat(operand))
+	if operand != nil {
+		test = test.Against(operand)
 	}
 
 	switch at := f.Place(subject); {
@@ -87,6 +92,16 @@ func (l *Loop) entryTest(c program.Cond) (EntryTest, bool) {
 		return test, false
 	}
 	return test, !strings.Contains(string(test.Path), "[")
+}
+
+// Against returns t with the given constant to compare with.
+func (t EntryTest) Against(operand constant.Value) EntryTest {
+	if operand.Kind() == constant.String {
+		t.Text = constant.StringVal(operand)
+	} else {
+		t.Number, _ = constant.Float64Val(constant.ToFloat(operand))
+	}
+	return t
 }
 
 // Opposite returns the test that the entries pass which fail t.

@@ -79,6 +79,13 @@ func (s scope) taker(entry ast.Expr) int {
 }
 
 func (s scope) passes(entry ast.Expr, test loop.EntryTest) bool {
+	if test.Param > 0 {
+		operand := s.argument(test.Param - 1)
+		if operand == nil {
+			return false
+		}
+		test = test.Against(operand)
+	}
 	key, subject := literal.Split(entry)
 	if test.Key {
 		subject = key
@@ -109,6 +116,24 @@ func (s scope) passes(entry ast.Expr, test loop.EntryTest) bool {
 		}
 	}
 	return test.Passes(t, value)
+}
+
+// argument returns the constant that the test gives the source's function as its ith argument, or nil.
+func (s scope) argument(i int) constant.Value {
+	t := s.trace
+	if t.Calls != 1 || t.Func.Syntax(t.From) == nil {
+		return nil
+	}
+	return s.literals.Constant(s.only(s.test.Prog.Argument(t.Func.Syntax(t.From), i)))
+}
+
+// only returns the one expression that e stands for in the row of s, or nil.
+func (s scope) only(e ast.Expr) ast.Expr {
+	values := slices.DeleteFunc(s.literals.Values(e, ""), func(v literal.Value) bool { return v.Row != nil && v.Row != s.row.Row })
+	if len(values) != 1 {
+		return nil
+	}
+	return values[0].Expr
 }
 
 func zeroOf(t types.Type) constant.Value {

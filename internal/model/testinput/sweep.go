@@ -2,6 +2,7 @@ package testinput
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -98,6 +99,9 @@ func (a *Asserted) verdictIn(s scope) (blocked, ok bool) {
 func (s scope) fixture() (lit *ast.CompositeLit, entries int, ok bool) {
 	stores, repeats := s.stores()
 	maps := slices.DeleteFunc(s.inputs(), func(lit *ast.CompositeLit) bool { return len(lit.Elts) == 0 })
+	if held := slices.DeleteFunc(slices.Clone(maps), func(lit *ast.CompositeLit) bool { return !s.isInHolder(lit) }); len(held) > 0 {
+		maps = held
+	}
 	switch {
 	case repeats || len(maps) > 1 || s.mayBeFilledElsewhere():
 		return nil, 0, false
@@ -107,6 +111,16 @@ func (s scope) fixture() (lit *ast.CompositeLit, entries int, ok bool) {
 		return nil, 0, false // a store may be to an entry that is there
 	}
 	return nil, stores, stores > 0
+}
+
+// isInHolder matches T{field: lit}, for the field that holds the source's map.
+func (s scope) isInHolder(lit *ast.CompositeLit) bool {
+	for n := range ast.Preorder(s.test.Decl.Syntax) {
+		if pair, ok := n.(*ast.KeyValueExpr); ok && pair.Value == lit {
+			return types.ExprString(pair.Key) == s.trace.Source.Holder
+		}
+	}
+	return false
 }
 
 func (s scope) takesNoExit(entry ast.Expr) bool {

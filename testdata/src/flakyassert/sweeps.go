@@ -106,6 +106,21 @@ func expire(ages *sync.Map) bool {
 	return true
 }
 
+type archive struct {
+	sizes, quotas map[string]int
+	freed         int
+}
+
+func (a *archive) prune(limit int) {
+	for name, size := range a.sizes {
+		if limit < size {
+			return
+		}
+		a.freed += size
+		delete(a.sizes, name)
+	}
+}
+
 func count(m *sync.Map) (n int) {
 	m.Range(func(_, _ any) bool {
 		n++

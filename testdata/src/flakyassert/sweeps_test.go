@@ -126,6 +126,19 @@ func TestSyncMap(t *testing.T) {
 	assert.Equal(t, 1, count(&ages)) // want `flaky assertion`
 }
 
+func TestLimitIsAnArgument(t *testing.T) {
+	a := &archive{sizes: map[string]int{"a": 10, "b": 30}, quotas: map[string]int{"a": 1}}
+	a.prune(20)
+	assert.Equal(t, 10, a.freed) // want `flaky assertion`
+}
+
+func TestLimitLetsAllGo(t *testing.T) {
+	a := &archive{sizes: map[string]int{"a": 10, "b": 30}}
+	a.prune(50)
+	assert.Equal(t, 40, a.freed)
+	assert.NotContains(t, a.sizes, "a")
+}
+
 func Example_drain() {
 	p := &pool{sessions: map[string]*session{"a": {}, "b": {busy: true}}}
 	p.drain()
