@@ -50,7 +50,7 @@ func newModule(t *testing.T) *module {
 	m.write(t, "other/lib.go", renamed(read(t, "lib/lib.go")))
 	m.write(t, "ordered/ordered.go", read(t, "ordered/ordered.go"))
 	config := &packages.Config{Mode: packages.LoadAllSyntax, Dir: m.dir, Fset: m.fset, Env: append(os.Environ(), "GOWORK=off")}
-	loaded, err := packages.Load(config, "cmp", "errors", "fmt", "io", "maps", "slices", "sort", "strings", "oracle/lib", "oracle/other")
+	loaded, err := packages.Load(config, "cmp", "errors", "fmt", "io", "maps", "slices", "sort", "strings", "testing", "oracle/lib", "oracle/other")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("cannot load the packages that programs import: %v", err)
 	}

@@ -67,7 +67,7 @@ func TestOracle(t *testing.T) {
 			m.examine(t, sharedFiles(t, keys), batch, figures)
 		}
 	}
-	figures.report(t)
+	figures.report(t, "fixes", "programs with several outcomes", "programs with one outcome")
 }
 
 func (m *module) examine(t *testing.T, shared []*file, programs []*program, figures tally) {
@@ -241,7 +241,8 @@ func (figures tally) disagree(kind, example string) {
 	figures[name].fails = kind != secondFault
 }
 
-func (figures tally) report(t *testing.T) {
+// report fails the test for a disagreement, or if one of the needed figures is zero.
+func (figures tally) report(t *testing.T, needed ...string) {
 	var table strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(figures)) {
 		f := figures[name]
@@ -257,7 +258,7 @@ func (figures tally) report(t *testing.T) {
 		}
 	}
 	t.Logf("seed %d%s", *seed, &table)
-	if figures["fixes"] == nil || figures["programs with several outcomes"] == nil || figures["programs with one outcome"] == nil {
+	if slices.ContainsFunc(needed, func(name string) bool { return figures[name] == nil }) {
 		t.Error("the programs are too few or too much alike to test anything")
 	}
 }

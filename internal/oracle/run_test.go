@@ -63,6 +63,15 @@ var _, _, _, _, _, _, _ = cmp.Less[int], fmt.Sprint, slices.Sort[[]int], sort.In
 		m.write(t, "run/"+f.name+".go", f.controlledFile())
 	}
 
+	var found map[string]evidence
+	if err := json.Unmarshal(m.output(t), &found); err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// output runs the program in the folder run.
+func (m *module) output(t *testing.T) []byte {
 	// Optimising so much code would take longer than running it does.
 	command := exec.CommandContext(t.Context(), "go", "run", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", ".")
 	command.Dir, command.Env, command.Stderr = filepath.Join(m.dir, "run"), append(os.Environ(), "GOWORK=off"), t.Output()
@@ -70,11 +79,7 @@ var _, _, _, _, _, _, _ = cmp.Less[int], fmt.Sprint, slices.Sort[[]int], sort.In
 	if err != nil {
 		t.Fatalf("running the programs: %v", err)
 	}
-	var found map[string]evidence
-	if err := json.Unmarshal(output, &found); err != nil {
-		t.Fatal(err)
-	}
-	return found
+	return output
 }
 
 func (f *file) lastDeclaration() token.Pos { return f.syntax.Decls[len(f.syntax.Decls)-1].Pos() }

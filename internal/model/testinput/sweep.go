@@ -24,10 +24,10 @@ type course struct {
 
 // CutsSweepShort reports whether the test has entries that are swept and one that
 // blocks. What is left of a map is taken to say so unless the test shows otherwise.
-// What has been done, or is worked out, does not say so by itself.
+// What has gone, has been done or is worked out does not say so by itself.
 func (a *Asserted) CutsSweepShort() bool {
 	mark := a.Sink.Mark
-	needsBlocker := mark.Done || mark.View == flow.Figure
+	needsBlocker := (mark.Done || mark.View == flow.Figure || a.Pins() == Absence) && !a.expectsLeftover()
 	isInDoubt := func(s scope, expected ast.Expr) bool {
 		c := a.courseIn(s, expected)
 		return s.entries() != AtMostOne && !c.finishes && !c.idle && (c.blocked || !needsBlocker)
@@ -42,6 +42,18 @@ func (a *Asserted) CutsSweepShort() bool {
 		}
 	}
 	return false
+}
+
+// expectsLeftover reports whether the test, if it has no table, anywhere expects an entry to stay.
+func (a *Asserted) expectsLeftover() bool {
+	return slices.ContainsFunc(a.Trace.Sinks, func(s flow.Sink) bool {
+		if s.Assertion == nil || s.Mark.Done || s.Mark.View == flow.Figure {
+			return false
+		}
+		other := NewAsserted(a.whole.literals, a.whole.effects, a.Trace, s)
+		inTable := slices.ContainsFunc(other.expected(s.Path), func(v literal.Value) bool { return v.Table != nil })
+		return !inTable && other.Pins() != Nothing && other.Pins() != Absence
+	})
 }
 
 func (a *Asserted) courseIn(s scope, expected ast.Expr) course {
