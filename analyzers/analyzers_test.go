@@ -74,6 +74,7 @@ func analyse(t *testing.T, a *analysis.Analyzer, overlay map[string][]byte, patt
 var checks = []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
 
 func TestEachCheckAlone(t *testing.T) {
+	t.Run("scripts", func(t *testing.T) { analysistest.Run(t, fixtures(t), orderleak.Analyzer, "./orderleak/scripts") })
 	for _, a := range checks {
 		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()

@@ -3,7 +3,6 @@ package analyzers_test
 import (
 	"fmt"
 	"os"
-	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -43,7 +42,7 @@ func rerun(t *testing.T, a *analysis.Analyzer, root *checker.Action) []string {
 func TestEveryRowIsNeeded(t *testing.T) {
 	var patterns []string
 	for _, a := range checks {
-		patterns = append(patterns, "./"+a.Name)
+		patterns = append(patterns, "./"+a.Name+"/...")
 	}
 	roots := analyse(t, &analysis.Analyzer{
 		Name: "prerequisites", Doc: "keep what a check is given", Requires: checks[0].Requires,
@@ -56,7 +55,7 @@ func TestEveryRowIsNeeded(t *testing.T) {
 				continue
 			}
 			for _, root := range roots {
-				if path.Base(root.Package.PkgPath) == a.Name {
+				if strings.Contains(root.Package.PkgPath, "/"+a.Name) {
 					found = append(found, rerun(t, a, root)...)
 				}
 			}

@@ -16,7 +16,8 @@ func statePinned(h *hazard.Hazard) bool {
 	case flow.Rekeys:
 		return entries != testinput.AtMostOne
 	case flow.Fails:
-		return entries == testinput.Several && h.Asserted.ExpectsError()
+		// A test that looks at the results of a failed call has mostly seen to it that they are certain.
+		return entries == testinput.Several && h.Asserted.ExpectsError() && !h.Sink.Mark.Done
 	case flow.Evicts:
 		// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
 		return entries == testinput.Several && h.Trace.Calls <= 1

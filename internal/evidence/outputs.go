@@ -24,8 +24,7 @@ func isForDebugging(h *hazard.Hazard) bool {
 	}
 	l := h.Trace.Source.Loop
 	return l != nil && slices.ContainsFunc(l.Func.Guards(l.Start().Block()), func(c program.Cond) bool {
-		at := l.Func.Place(c.Value)
-		return c.True && known.IsForDebugging(cmp.Or(at.Path.Last().FieldName(), lastName(l.Func.Prog.GlobalName(at.Root))))
+		return c.True && known.IsForDebugging(cmp.Or(l.NameOf(c.Value), lastName(l.Func.Prog.GlobalName(l.Func.Place(c.Value).Root))))
 	})
 }
 
@@ -62,7 +61,15 @@ func isOutOfReach(h *hazard.Hazard) bool {
 	return source.Module != h.Trace.Func.Prog.Module && (source.Spells || h.Kind == hazard.Key || h.Trail().Has(flow.Dispatched))
 }
 
-func echoesRequest(h *hazard.Hazard) bool {
-	l := h.Trace.Source.Loop
-	return h.Sink.Kind == known.Replied && l != nil && l.MapType != nil && known.RequestMaps[known.TypeName(l.MapType)]
+func isListInReply(h *hazard.Hazard) bool {
+	return h.Sink.Kind == known.Replied && !h.Trail().Has(flow.Lines)
+}
+
+func isAboutErrors(h *hazard.Hazard) bool {
+	return h.Trail().Has(flow.InError) || h.Kind == hazard.Listing && slices.ContainsFunc(functionsOnTheWay(h), known.IsAboutErrors)
+}
+
+func isDeveloperTool(h *hazard.Hazard) bool {
+	prog := h.Trace.Func.Prog
+	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(prog.Pkg.Path(), prog.Module), "/"), known.HoldsScripts)
 }

@@ -52,3 +52,5 @@ func bestByCount(h *hazard.Hazard) bool {
 	t := score.Value.Type()
 	return score.Operator == token.GTR && program.IsInteger(t) && !known.IsTime(t) && !known.IsSerial(h.Loop.NameOf(score.Value))
 }
+
+func isWorkedThrough(h *hazard.Hazard) bool { return h.Sink.Worked && !lastSort(h).Inconsistent }

@@ -107,8 +107,8 @@ var Witnesses = []*Row{
 		on(hazard.Listing), isHelp,
 	},
 	{
-		"in-reply", "A client gets it, in a new order for each request.",
-		on(hazard.Listing), endsAt(known.Replied),
+		"in-reply", "A client gets it as a list. Lines that a handler writes one by one are events or diagnostics.",
+		on(hazard.Listing), isListInReply,
 	},
 	{
 		"in-template", "A template that is given a list goes through it.",
@@ -211,16 +211,20 @@ var Idioms = []*Row{
 		slices.Concat(travelling, shown), hasStep(flow.Assumed),
 	},
 	{
-		"error-text", "It is part of an error, which people read once.",
-		shown, hasStep(flow.InError),
+		"error-text", "It is part of an error, which people read once. This also reads a name, such as that of a function called validate.",
+		shown, isAboutErrors,
 	},
 	{
 		"progress-report", "The loop prints as it works, or when the work fails, which makes a log.",
 		on(hazard.Listing), hasStep(flow.Progress),
 	},
 	{
-		"echo", "The reply repeats the headers or the form of the request, for a developer or a test.",
-		on(hazard.Listing), echoesRequest,
+		"developer-tool", "The program is one of the project's own scripts. This reads a name, that of a folder such as hack or scripts.",
+		on(hazard.Listing), isDeveloperTool,
+	},
+	{
+		"sorted-for-work", "The sort only settles in which order some work is done, and entries that tie are independent.",
+		on(hazard.TiedRanking), isWorkedThrough,
 	},
 	{
 		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump or a flag called debug.",

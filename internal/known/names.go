@@ -31,7 +31,7 @@ func IsSerial(name string) bool {
 
 // IsForDebugging reports whether a function or a flag by this name serves a developer, not a user.
 func IsForDebugging(name string) bool {
-	words := []string{"log", "logf", "debug", "dbg", "dump", "trace", "warn", "warning"}
+	words := []string{"log", "logf", "debug", "dbg", "dev", "dump", "trace", "warn", "warning"}
 	return startsWithWord(name, words...) || endsWithWord(name, words...)
 }
 
@@ -39,3 +39,14 @@ func IsForDebugging(name string) bool {
 func IsForHelp(name string) bool {
 	return startsWithWord(name, "usage", "help") || endsWithWord(name, "usage", "help")
 }
+
+// IsAboutErrors reports whether a function by this name looks for faults, or words them.
+func IsAboutErrors(name string) bool {
+	words := []string{"validate", "error", "errors"}
+	return startsWithWord(name, words...) || endsWithWord(name, words...)
+}
+
+// HoldsScripts reports whether a folder of this name has programs that a project runs for itself.
+func HoldsScripts(folder string) bool { return scriptFolders[folder] }
+
+var scriptFolders = setOf("", "hack script scripts")

@@ -133,6 +133,3 @@ func IsErrorMethod(fn *types.Func) bool { return isMethod(fn) && fn.Name() == "E
 
 // Draws reports whether fn belongs to a library that draws tables or user interfaces.
 func Draws(fn *types.Func) bool { return inToolkit(fn.Pkg()) }
-
-// RequestMaps holds the types of the maps in an HTTP request.
-var RequestMaps = setOf("net/", "http.Header url.Values")

@@ -39,6 +39,7 @@ type file struct {
 	info     *types.Info
 	invalid  error // why it does not compile
 	findings map[finding.Level][]finding.Finding
+	faults   []string // the rules of its default findings, reported or covered by another
 }
 
 func (f *file) path() string { return filepath.Join("analysed", f.name+".go") }
@@ -166,6 +167,11 @@ func (m *module) analyse(t *testing.T, shared, files []*file) {
 			t.Fatal(root.Err)
 		}
 		level := levels[slices.Index(byLevel, root.Analyzer)]
+		for _, fault := range root.Result.(*finding.Result).All {
+			if f := byBase[m.fset.File(fault.Pos)]; fault.Level == finding.Default {
+				f.faults = append(f.faults, fault.Rule)
+			}
+		}
 		for _, finding := range unfolded(root.Result.(*finding.Result)) {
 			f := byBase[m.fset.File(finding.Pos)]
 			finding.Fix = f.ownPart(finding.Fix)

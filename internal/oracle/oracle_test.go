@@ -187,7 +187,6 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	if slices.ContainsFunc(fix.file.rules(fix.level, nil), func(rule string) bool { return slices.Contains(fix.rules, rule) }) {
 		figures.disagree("a rule fires again after its fix", example)
 	}
-	// A loop has one finding at a time, so a second fault can come to light.
 	if seen.Varies == "" && slices.ContainsFunc(fix.file.rules(finding.Default, nil), s.isNewByDefault) {
 		figures.disagree("a fix raises a default finding", example)
 	}
@@ -198,7 +197,7 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 		figures.disagree("a fix changes the class of a loop's cost", example+seen.Costly)
 	}
 	switch remaining := fix.file.rules(finding.Strict, nil); {
-	case seen.Varies == "" && remaining != nil && slices.Equal(fix.titles, []string{tieBreakTitle}):
+	case seen.Varies == "" && remaining != nil && !s.program.hasErrorExit && slices.Equal(fix.titles, []string{tieBreakTitle}):
 		figures.disagree("-strict reports a loop whose ties are broken", fmt.Sprintf("%s%v", example, remaining))
 	case seen.Varies == "":
 	case remaining == nil:
@@ -208,9 +207,8 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 	}
 }
 
-func (s *subject) isNewByDefault(rule string) bool {
-	return !slices.Contains(s.original.rules(finding.Default, nil), rule)
-}
+// isNewByDefault allows for a second fault, which the loop's one finding has covered so far.
+func (s *subject) isNewByDefault(rule string) bool { return !slices.Contains(s.original.faults, rule) }
 
 // secondFault is the one kind of disagreement that does not fail the test. A fix
 // mends the fault that its rule names, and a loop can have another.

@@ -254,7 +254,7 @@ func (a *Analysis) ofKnownCall(f *program.Func, call *program.Call) ([]Effect, b
 		return untargeted(Log), true
 	case call.Callee == nil:
 		return nil, call.Builtin != ""
-	case known.IsSynchronisation(call.Callee, call.Name) && a.prog.Decl(call.Callee) == nil:
+	case a.Footprints.OnlyLocks(call.Callee, call.Name):
 		return nil, true
 	case known.Views[call.Name] || known.Cancellations[call.Name] ||
 		known.Renders(call.Name) || known.OrderBlind[call.Name] || known.NeverReturns(call.Callee):

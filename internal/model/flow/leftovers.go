@@ -51,7 +51,7 @@ func leftoverSource(l *loop.Loop) (planted, bool) {
 			switch {
 			case e.HandsBack:
 				at = l.Func.Place(e.Instr.(*ssa.Call).Call.Value)
-			case cause == Sweeps && e.Op != effect.Delete:
+			case (cause == Sweeps || cause == Fails) && e.Op != effect.Delete:
 				mark = doneMark(l.Func.TypeAt(at), e.PerEntry && e.Op == effect.Assign)
 			}
 			if at.Root != nil {

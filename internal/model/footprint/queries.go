@@ -11,10 +11,14 @@ import (
 
 // OnlyLogs reports whether fn is a logger's, unless its code shows that it keeps
 // what it is given and puts nothing out.
-func (a *Analysis) OnlyLogs(fn *types.Func) bool {
-	if !known.IsLog(fn) {
-		return false
-	}
+func (a *Analysis) OnlyLogs(fn *types.Func) bool { return known.IsLog(fn) && !a.onlyStores(fn) }
+
+// OnlyLocks reports whether fn is a lock's, of another package, on the same terms.
+func (a *Analysis) OnlyLocks(fn *types.Func, name string) bool {
+	return known.IsSynchronisation(fn, name) && a.prog.Decl(fn) == nil && (known.IsStandard(fn.Pkg()) || !a.onlyStores(fn))
+}
+
+func (a *Analysis) onlyStores(fn *types.Func) bool {
 	var f Footprint
 	if d := a.prog.Decl(fn); d != nil {
 		f = a.ofDecl(d)
@@ -23,7 +27,7 @@ func (a *Analysis) OnlyLogs(fn *types.Func) bool {
 	} else if imported := a.lookup(fn); imported != nil {
 		f = imported.Footprint
 	}
-	return !f.IsKnown() || f.Action != "" || f.Effect() == ""
+	return f.IsKnown() && f.Action == "" && f.Effect() != ""
 }
 
 // StaysWithEntry reports whether f, in the [Scope] of a loop, is known to change

@@ -48,9 +48,8 @@ func (l *Loop) mayDoMore(call *program.Call) bool {
 		return !f.IsPure()
 	}
 	// As with a fix, a test that cannot be read counts as a query, unless the code in view says otherwise.
-	isDynamic := call.Callee == nil || known.IsAbstract(call.Callee)
 	isTest := call.Result(0) != nil && program.IsBool(call.Result(0).Type())
-	return !isTest || isDynamic && f.Effect() != ""
+	return !isTest || f.Effect() != ""
 }
 
 // footprintOf bounds what the call instr can do, as seen from outside an iteration.

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
@@ -24,9 +25,17 @@ func (x *Exit) excludes(other *Exit) bool {
 	l := x.loop
 	return x.Always(func(c program.Cond) bool {
 		return l.Dependence(c.Value) == 0 && other.Always(func(d program.Cond) bool {
-			return c.True != d.True && sameExpression(l.Func, c.Value, d.Value)
+			return c.True != d.True && sameExpression(l.Func, c.Value, d.Value) || l.wantOtherConstants(c, d)
 		})
 	})
+}
+
+// wantOtherConstants matches mode == "any" and mode == "all".
+func (l *Loop) wantOtherConstants(c, d program.Cond) bool {
+	a, _ := c.Relation()
+	b, _ := d.Relation()
+	return a.Op == token.EQL && b.Op == token.EQL && sameExpression(l.Func, a.X, b.X) &&
+		program.Constant(a.Y) != nil && program.Constant(b.Y) != nil && !program.SameValue(a.Y, b.Y)
 }
 
 // answers says which values the first result of a deciding exit can have, if it is a boolean.

@@ -198,3 +198,16 @@ func flagValue(sources map[string]func() bool, usual bool) bool {
 	}
 	return usual
 }
+
+// The mode rules out one of the two exits.
+func byMode(checks map[string]bool, mode string) bool {
+	for _, ok := range checks {
+		if ok && mode == "any" {
+			return true
+		}
+		if !ok && mode == "all" {
+			return false
+		}
+	}
+	return mode == "all"
+}

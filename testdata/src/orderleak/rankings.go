@@ -63,3 +63,15 @@ func (o *options) read(m map[string]string) {
 		}
 	}
 }
+
+func removeDeepestFirst(depths map[string]int, remove func(string)) {
+	var hits []hit
+	// reason: sorted-for-work
+	for dir, depth := range depths {
+		hits = append(hits, hit{page: dir, count: depth})
+	}
+	sort.Slice(hits, func(i, j int) bool { return hits[i].count > hits[j].count })
+	for _, h := range hits {
+		remove(h.page)
+	}
+}

@@ -83,7 +83,6 @@ func (m memory) Users() (users []string) {
 func serveUsers(w http.ResponseWriter, r registry) error { return json.NewEncoder(w).Encode(r.Users()) }
 
 func echo(w http.ResponseWriter, r *http.Request) {
-	// reason: echo
 	for name, values := range r.Header {
 		fmt.Fprintln(w, name, values)
 	}
@@ -136,6 +135,13 @@ func rejectUnknown(unknown map[string]bool) {
 		names = append(names, name)
 	}
 	fmt.Println(errors.New("unknown: " + strings.Join(names, ", ")))
+}
+
+func validate(problems map[string]string) {
+	// reason: error-text
+	for name, problem := range problems {
+		fmt.Println(name, problem)
+	}
 }
 
 func dumpState(m map[string]int) {
