@@ -9,6 +9,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/fixes"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 )
 
 //go:embed doc.go
@@ -54,7 +55,8 @@ func abandonedWork(d *check.Draft) {
 	d.Say("loop over %s stops at an entry that it skips, so map order decides which of the others get their turn; use continue", d.Loop.MapName)
 	d.RelateExits()
 	d.Relate(d.Effect.Pos(), "the remaining entries miss this")
-	if d.IsDefault() {
+	// if v.muted { return } and if id == sender { return }, but not a guard against bad input.
+	if question := d.Exit.LastQuestion(); question == loop.InState || question == loop.Equals {
 		d.Offer(func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.Continue(d.Loop, d.Exits) })
 	}
 }

@@ -56,12 +56,6 @@ func answerFollowsFailure(h *hazard.Hazard) bool {
 	return h.Exit.Asks(loop.Fails) || h.Rival.Asks(loop.Fails)
 }
 
-// skipsByState matches if v.muted { return } and if id == sender { return }.
-func skipsByState(h *hazard.Hazard) bool {
-	question := h.Exit.LastQuestion()
-	return question == loop.InState || question == loop.Equals
-}
-
 // numbersShown leaves out numbers that go with a list in the same order: they are
 // indexes into it.
 func numbersShown(h *hazard.Hazard) bool {

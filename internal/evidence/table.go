@@ -47,10 +47,6 @@ var Witnesses = []*Row{
 		on(hazard.ConflictingVerdicts), answersYesOrNo,
 	},
 	{
-		"skips-by-state", "The loop stops without a word at an entry that is in some state, or is a given one.",
-		on(hazard.AbandonedWork), skipsByState,
-	},
-	{
 		"mends-one", "The loop brings one entry up to date, and does not tell which.",
 		on(hazard.FirstDifference), tellsNothing,
 	},

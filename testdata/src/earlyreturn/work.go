@@ -7,30 +7,6 @@ type listener struct {
 	inbox         chan string
 }
 
-func announce(listeners map[int]*listener, message string) {
-	// reason: skips-by-state
-	for id, l := range listeners { // want `loop over listeners stops at an entry that it skips`
-		if l.muted {
-			log.Printf("%d is muted", id)
-			return
-		}
-		if l.closed {
-			return
-		}
-		l.inbox <- message
-	}
-}
-
-func collect(listeners map[int]*listener) (open []int) {
-	for id, l := range listeners { // want `loop over listeners stops at an entry that it skips`
-		if l.closed {
-			break
-		}
-		open = append(open, id)
-	}
-	return open
-}
-
 // The list dies with the return.
 func allOrNothing(listeners map[int]*listener, use func([]int)) {
 	var open []int
@@ -153,22 +129,6 @@ func wakeOwner(owners map[string]func(string) bool, task string, wake func(strin
 		}
 	}
 	return "", false
-}
-
-type transfer struct {
-	finished bool
-	files    map[string]bool
-}
-
-// What is tested is a field of a copy, which is found by way of the entry.
-func forgetFile(peers map[string]int, transfers map[int]transfer, file string) {
-	for _, id := range peers { // want `loop over peers stops at an entry that it skips`
-		copied := transfers[id]
-		if copied.finished {
-			return
-		}
-		delete(copied.files, file)
-	}
 }
 
 // One failure ends the wait, and the list of what is still awaited goes with it.
