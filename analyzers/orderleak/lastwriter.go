@@ -65,8 +65,10 @@ func conflict(d *check.Draft) {
 	switch kind {
 	case loop.LastWriter:
 		remedy = "settle which should win" // sorting would only hide that nobody chose it
-	case loop.Rounding, loop.SharedCall:
+	case loop.Rounding:
 		offerSortedKeys(d)
+	case loop.SharedCall:
+		d.Offer(func(m fixes.Mender) (*analysis.SuggestedFix, error) { return m.SortCalls(d.Loop) })
 	}
 	harm := conflicts[kind]
 	if callee := d.Effect.Callee(); callee != "" && kind == loop.SharedCall {

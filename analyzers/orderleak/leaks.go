@@ -77,7 +77,7 @@ func escape(d *check.Draft) {
 	case trail.Has(flow.InError):
 		d.Say("%s goes into the text of an error, which changes from run to run; sort it first", d.Subject())
 	case trail.Has(flow.Drawn):
-		d.Say("%s is drawn on the screen, in a new order each time; sort it first", d.Subject())
+		d.Say("%s is drawn in a table or on the screen, in a new order each time; sort it first", d.Subject())
 	case trail.Has(flow.Lines):
 		d.Say("%s makes the lines of a text, which come in a new order each time; sort it first", d.Subject())
 	default:

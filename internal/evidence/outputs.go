@@ -66,10 +66,17 @@ func isListInReply(h *hazard.Hazard) bool {
 }
 
 func isAboutErrors(h *hazard.Hazard) bool {
-	return h.Trail().Has(flow.InError) || h.Kind == hazard.Listing && slices.ContainsFunc(functionsOnTheWay(h), known.IsAboutErrors)
+	return h.Trail().Has(flow.InError) || h.Kind != hazard.TiedRanking && slices.ContainsFunc(functionsOnTheWay(h), known.IsAboutErrors)
 }
 
 func isDeveloperTool(h *hazard.Hazard) bool {
 	prog := h.Trace.Func.Prog
 	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(prog.Pkg.Path(), prog.Module), "/"), known.HoldsScripts)
+}
+
+// isWrittenToOutput wants lines, since a generator or an encoder has such a field too.
+func isWrittenToOutput(h *hazard.Hazard) bool {
+	return h.Trail().Has(flow.Lines) && slices.ContainsFunc(h.Trail().Steps(), func(s flow.Step) bool {
+		return s.Kind == flow.Written && known.IsNormalOutput(lastName(s.Detail))
+	})
 }

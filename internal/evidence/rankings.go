@@ -7,6 +7,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
@@ -46,11 +47,22 @@ func rankedAndCut(h *hazard.Hazard) bool { return isByScore(lastSort(h)) && h.Si
 
 func isNoOrdering(h *hazard.Hazard) bool { return lastSort(h).Inconsistent }
 
-// bestByCount matches if n > most { best, most = k, n }, for a whole number.
+// bestByCount matches if n > most { best, most = k, n }, for a whole number. The longest
+// text is left out: to take the longest match is how a pattern table is mended.
 func bestByCount(h *hazard.Hazard) bool {
 	score := h.Effect.Score()
 	t := score.Value.Type()
+	if measured := h.Loop.Func.LenOperand(score.Value); measured != nil && program.IsText(measured.Type()) {
+		return false
+	}
 	return score.Operator == token.GTR && program.IsInteger(t) && !known.IsTime(t) && !known.IsSerial(h.Loop.NameOf(score.Value))
 }
 
-func isWorkedThrough(h *hazard.Hazard) bool { return h.Sink.Worked && !lastSort(h).Inconsistent }
+// isWorkedThrough matches a loop that acts on every element, and shows none.
+func isWorkedThrough(h *hazard.Hazard) bool {
+	l := h.Sink.Loop
+	if l == nil || lastSort(h).Inconsistent {
+		return false
+	}
+	return len(l.Listings()) == 0 && !l.Draws() && !slices.ContainsFunc(l.Exits, (*loop.Exit).Decides)
+}

@@ -115,11 +115,15 @@ var Witnesses = []*Row{
 		on(hazard.Stored), hasStep(flow.Lines),
 	},
 	{
+		"written-to-output", "It is written to a writer that stands for standard output. This reads a name, such as that of a field called Out.",
+		on(hazard.Escape), isWrittenToOutput,
+	},
+	{
 		"defines-schema", "The statement makes a table, a view or an index, which keeps the order of its columns.",
 		on(hazard.SQL), definesSchema,
 	},
 	{
-		"drawn", "Each entry is styled for a user interface on its way.",
+		"drawn", "Each entry is styled for a table or a user interface on its way.",
 		on(hazard.Escape), hasStep(flow.Drawn),
 	},
 	{
@@ -212,11 +216,11 @@ var Idioms = []*Row{
 	},
 	{
 		"progress-report", "The loop prints as it works, or when the work fails, which makes a log.",
-		on(hazard.Listing), hasStep(flow.Progress),
+		on(hazard.Listing, hazard.Escape), hasStep(flow.Progress),
 	},
 	{
 		"developer-tool", "The program is one of the project's own scripts. This reads a name, that of a folder such as hack or scripts.",
-		on(hazard.Listing), isDeveloperTool,
+		on(hazard.Listing, hazard.Escape), isDeveloperTool,
 	},
 	{
 		"sorted-for-work", "The sort only settles in which order some work is done, and entries that tie are independent.",

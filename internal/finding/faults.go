@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 	"golang.org/x/tools/go/analysis"
 )
 
@@ -73,19 +74,24 @@ func compareClaims(a, b Finding) int {
 }
 
 // foldByOrigin joins the strict findings about the calls that bring in one loop from
-// elsewhere. A default finding stays apart: it has a harm and a fix of its own.
+// elsewhere, and the listings. Any other default finding stays apart: it has a harm of its own.
 func foldByOrigin(faults []fault) []fault {
 	var kept []fault
-	first := map[token.Pos]int{}
+	type subject struct {
+		origin token.Pos
+		level  Level
+	}
+	first := map[subject]int{}
 	for _, fault := range slices.SortedStableFunc(slices.Values(faults), func(a, b fault) int { return compareClaims(a[0], b[0]) }) {
 		head := fault[0]
-		if head.Origin.IsValid() && head.Fate == Reported && head.Level == Strict && head.Check != FlakyAssert {
-			if i, ok := first[head.Origin]; ok {
+		joins := head.Level == Strict && head.Check != FlakyAssert || head.Rule == string(hazard.Listing)
+		if key := (subject{head.Origin, head.Level}); joins && head.Origin.IsValid() && head.Fate == Reported {
+			if i, ok := first[key]; ok {
 				fault[0].Fate = Folded
 				kept[i] = append(kept[i], fault...)
 				continue
 			}
-			first[head.Origin] = len(kept)
+			first[key] = len(kept)
 		}
 		kept = append(kept, fault)
 	}

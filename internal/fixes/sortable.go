@@ -35,6 +35,9 @@ func (m Mender) Sort(t *flow.Trace) (*analysis.SuggestedFix, error) {
 			return fix, nil
 		}
 	}
+	if slices.ContainsFunc(t.Sinks, func(s flow.Sink) bool { return s.Mark.Tied && s.Loop != nil }) {
+		return nil, errors.New("the sorted list drives some work, and sorted keys would settle its ties for good; decide which of two should come first")
+	}
 	return m.SortKeys(l)
 }
 
@@ -154,4 +157,14 @@ func (m Mender) sortWouldFailTest(site token.Pos) error {
 		return errors.New("a test expects another order than that of the sorted keys, and would always fail; settle the order that it should expect")
 	}
 	return nil
+}
+
+// SortCalls is like SortKeys, for a loop whose calls act on something shared. Where
+// that has room for only some, as a full queue has, chance gave each entry its turn.
+func (m Mender) SortCalls(l *loop.Loop) (*analysis.SuggestedFix, error) {
+	fix, err := m.SortKeys(l)
+	if err == nil {
+		fix.Message += "; this assumes that the entries do not compete for room, since the same ones now always come last"
+	}
+	return fix, err
 }

@@ -50,3 +50,8 @@ func IsAboutErrors(name string) bool {
 func HoldsScripts(folder string) bool { return scriptFolders[folder] }
 
 var scriptFolders = setOf("", "hack script scripts")
+
+// IsNormalOutput reports whether a writer by this name stands for standard output.
+func IsNormalOutput(name string) bool {
+	return strings.EqualFold(name, "out") || endsWithWord(name, "stdout")
+}

@@ -133,3 +133,6 @@ func IsErrorMethod(fn *types.Func) bool { return isMethod(fn) && fn.Name() == "E
 
 // Draws reports whether fn belongs to a library that draws tables or user interfaces.
 func Draws(fn *types.Func) bool { return inToolkit(fn.Pkg()) }
+
+// TabWriter names the type that lines text up in columns.
+const TabWriter = "text/tabwriter.Writer"

@@ -47,6 +47,8 @@ func describe(step flow.Step) string {
 		return "another value can take its place here"
 	case flow.Drawn:
 		return "each entry is drawn here"
+	case flow.Written:
+		return "it is written to " + step.Detail
 	case flow.Progress:
 		return "it is printed as the work goes on"
 	case flow.Periodic:

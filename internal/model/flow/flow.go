@@ -178,8 +178,8 @@ type Sink struct {
 
 	// Handed says that an Unseen sink is a call.
 	Handed bool `json:"-"`
-	// Worked says that it is a loop that acts on the elements, and makes no list or text of them.
-	Worked bool `json:"-"`
+	// Loop is set if an Unseen sink is a loop over the list, to which order matters.
+	Loop *loop.Loop `json:"-"`
 	// Kept says that the other party outlives the call: the map that a key is for,
 	// the list that is paired, or a variable that takes the value it is compared with.
 	Kept bool `json:"-"`

@@ -59,8 +59,7 @@ func (t *tracer) loopInOrder(l *loop.Loop, mark Mark) {
 	}
 	if slices.ContainsFunc(l.Exits, (*loop.Exit).OrderMatters) ||
 		slices.ContainsFunc(slices.Concat(l.Effects, l.Calls()), func(e *loop.Effect) bool { return e.Conflict() != loop.Commutes }) {
-		worked := len(l.Listings()) == 0 && !l.Draws() && !slices.ContainsFunc(l.Exits, (*loop.Exit).Decides)
-		t.flow.record(Sink{Kind: known.Unseen, Mark: mark, Detail: "gone through by a loop to which order matters", Pos: l.Pos(), Worked: worked})
+		t.flow.record(Sink{Kind: known.Unseen, Mark: mark, Detail: "gone through by a loop to which order matters", Pos: l.Pos(), Loop: l})
 	} else if len(l.Listings()) == 0 {
 		t.clears(proof.OrderBlind, l.Pos())
 	}

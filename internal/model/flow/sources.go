@@ -118,7 +118,7 @@ func (t *tracer) plantListing(l *loop.Loop, listing loop.Listing, mark Mark) {
 	note(Selected, e.Pinned || e.Asks(loop.Equals))
 	note(Grouped, listing.Grouped)
 	note(Drawn, l.Draws())
-	note(Progress, t.writerAt(listing.At) != known.NoSink && l.ReportsProgress(e))
+	note(Progress, (t.writerAt(listing.At) != known.NoSink || t.writerName(listing.At) != "") && l.ReportsProgress(e))
 	note(InError, listing.Element != nil && program.IsError(listing.Element.Type()) && !mark.Trail.Has(InError))
 	note(AlsoSorted, listing.Sorted)
 	note(ImportBlock, listing.Text && fillsImportBlock(l))

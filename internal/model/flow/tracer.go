@@ -60,6 +60,9 @@ func (t *tracer) mark(v ssa.Value, path place.Path, mark Mark) {
 
 func (t *tracer) push(s seed) {
 	s.at.Path = s.at.Path.General()
+	if s.mark.State == Text && s.from != nil && !s.mark.Trail.Has(Written) && t.writerName(s.at) != "" {
+		s.mark = s.mark.after(Step{Kind: Written, Detail: t.writerName(s.at), Pos: t.posOf(s.from)})
+	}
 	key := s
 	key.mark = s.mark.bare()
 	switch {

@@ -22,6 +22,7 @@ const (
 	Optional                    // on other ways the function gives something else in its place
 	ImportBlock                 // the text is the import block of a Go file
 	Drawn                       // each entry is styled or measured by a library that draws user interfaces
+	Written                     // to the writer in the field or variable Detail
 	Progress                    // each entry is printed by a loop that has other work to do for it, or only if that fails
 	Dispatched                  // it comes out of Detail, which is one of the methods behind an interface
 	Kept                        // in the field or variable Detail, which another function reads

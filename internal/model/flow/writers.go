@@ -98,3 +98,11 @@ func makesChecksum(f *program.Func, at place.Place) bool {
 	made := f.CallOf(at.Root)
 	return made != nil && known.NewChecksums[made.Name]
 }
+
+// writerName returns the name of the field or variable at a place, if it holds some io.Writer.
+func (t *tracer) writerName(at place.Place) string {
+	if held := t.f.TypeAt(at); held == nil || known.TypeName(held) != "io.Writer" {
+		return ""
+	}
+	return HolderName(t.f, at)
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/place"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // A Listing is a list or text that a loop fills in the order of its entries.
@@ -117,13 +118,22 @@ func (e *Effect) picksList(list place.Place) bool {
 	return l.dependenceOfAll(indexes).OnEntry() || len(indexes) == 0 && e.Uses().OnEntry()
 }
 
-// Draws reports whether l hands something of each entry to a library that draws user interfaces.
+// Draws reports whether l hands something of each entry to a library that draws tables or user interfaces.
 func (l *Loop) Draws() bool {
 	return slices.ContainsFunc(l.blocks, func(block *ssa.BasicBlock) bool {
 		return slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool {
 			call, ok := instr.(*ssa.Call)
-			return ok && l.Func.Call(call).Callee != nil && known.Draws(l.Func.Call(call).Callee) && l.dependenceOfAll(call.Call.Args).OnEntry()
+			return ok && l.draws(l.Func.Call(call)) && l.dependenceOfAll(call.Call.Args).OnEntry()
 		})
+	})
+}
+
+func (l *Loop) draws(call *program.Call) bool {
+	return call.Callee != nil && known.Draws(call.Callee) || slices.ContainsFunc(call.Args, func(arg ssa.Value) bool {
+		if boxed, ok := arg.(*ssa.MakeInterface); ok {
+			arg = boxed.X
+		}
+		return known.TypeName(arg.Type()) == known.TabWriter
 	})
 }
 

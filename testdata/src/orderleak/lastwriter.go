@@ -106,3 +106,13 @@ func init() {
 		sizeNames[size] = name
 	}
 }
+
+func longestMatch(patterns map[string]bool, matches func(string) bool) (best string) {
+	longest := 0
+	for pattern := range patterns {
+		if matches(pattern) && len(pattern) > longest {
+			best, longest = pattern, len(pattern)
+		}
+	}
+	return best
+}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/ryanuber/columnize"
 
@@ -62,10 +63,31 @@ func (m *menu) View() string { return strings.Join(m.labels, "\n") }
 
 func Cards(m map[string]int) (cards []string) {
 	// reason: drawn
-	for name := range m { // want `is drawn on the screen`
+	for name := range m { // want `is drawn in a table or on the screen`
 		cards = append(cards, columnize.SimpleFormat([]string{name}))
 	}
 	return cards
+}
+
+func Columns(w *tabwriter.Writer, m map[string]int) {
+	for name, n := range m { // want `is drawn in a table`
+		fmt.Fprintf(w, "%s\t%d\n", name, n)
+	}
+}
+
+type Command struct{ Out, Trace io.Writer }
+
+func (c *Command) List(m map[string]int) {
+	// reason: written-to-output
+	for name := range m { // want `makes the lines of a text`
+		fmt.Fprintln(c.Out, name)
+	}
+}
+
+func (c *Command) Record(m map[string]int) {
+	for name := range m {
+		fmt.Fprintln(c.Trace, name)
+	}
 }
 
 type registry interface{ Users() []string }
@@ -170,3 +192,6 @@ func printBooks(books map[string]int) {
 	fmt.Println(shelf.Describe(books))
 	fmt.Println(shelf.Titles(books)) // want `data that Titles takes from books in map order is printed`
 }
+
+// One finding speaks for the package.
+func printBooksAgain(books map[string]int) { fmt.Println(shelf.Titles(books)) }
