@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -144,4 +145,17 @@ func keepsOneSpelling(m map[string]string) (host string) {
 		}
 	}
 	return host
+}
+
+// Two names can start at one place, and a sort would let the shorter win for good.
+func replacesInTurn(m map[string]string, text string) string {
+	var names []string
+	for k := range m { // want `map order`
+		names = append(names, k, k+"s")
+	}
+	slices.SortFunc(names, func(a, b string) int { return strings.Index(text, a) - strings.Index(text, b) })
+	for _, name := range names {
+		text = strings.Replace(text, name, m[name], 1)
+	}
+	return text
 }

@@ -2,6 +2,8 @@
 // has found. It is analysed at the strict level.
 package oracle
 
+import "io"
+
 // An entry that is deleted and stored again may be visited again.
 func storesAgain(m map[string]int) {
 	for k, v := range m { // want `changes entries of m other than the current one`
@@ -180,4 +182,18 @@ round:
 		idle()
 	}
 	return score
+}
+
+func confirmed(in io.ByteReader, _ string) bool {
+	answer, _ := in.ReadByte()
+	return answer == 'y'
+}
+
+// How much of the input is left depends on when the loop stops.
+func asksUntilRefused(m map[string]int, in io.ByteReader) {
+	for k, v := range m { // want `map order`
+		if v < 0 || !confirmed(in, k) {
+			return
+		}
+	}
 }
