@@ -19,7 +19,10 @@ func isHelp(h *hazard.Hazard) bool {
 }
 
 func isForDebugging(h *hazard.Hazard) bool {
-	if slices.ContainsFunc(functionsOnTheWay(h), known.IsForDebugging) {
+	if h.Trace == nil {
+		return known.IsForDebugging(h.Loop.Func.Prog.Pkg.Name())
+	}
+	if slices.ContainsFunc(append(functionsOnTheWay(h), h.Trace.Func.Prog.Pkg.Name()), known.IsForDebugging) {
 		return true
 	}
 	l := h.Trace.Source.Loop
@@ -56,9 +59,12 @@ func definesSchema(h *hazard.Hazard) bool {
 	})
 }
 
+// isOutOfReach leaves out a helper such as Keys, whose loop is a call or two away.
 func isOutOfReach(h *hazard.Hazard) bool {
+	const maxHelperCalls = 2
 	source := h.Trace.Source
-	return source.Module != h.Trace.Func.Prog.Module && (source.Spells || h.Kind == hazard.Key || h.Trail().Has(flow.Dispatched))
+	isBuried := source.Spells || h.Trail().Has(flow.Dispatched) || h.Trace.Calls > maxHelperCalls
+	return source.Module != h.Trace.Func.Prog.Module && (isBuried || h.Kind == hazard.Key)
 }
 
 func isListInReply(h *hazard.Hazard) bool {

@@ -40,7 +40,8 @@ func lastSort(h *hazard.Hazard) *effect.Comparison {
 
 func rankedByCount(h *hazard.Hazard) bool {
 	by := lastSort(h)
-	return isByScore(by) && !slices.ContainsFunc(by.Keys, func(key effect.SortKey) bool { return key.Scale == effect.Fraction })
+	seldomTies := func(key effect.SortKey) bool { return key.Scale == effect.Fraction || known.IsPriority(key.Name) }
+	return isByScore(by) && !slices.ContainsFunc(by.Keys, seldomTies)
 }
 
 func rankedAndCut(h *hazard.Hazard) bool { return isByScore(lastSort(h)) && h.Sink.Kind.IsPositional() }

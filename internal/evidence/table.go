@@ -75,7 +75,7 @@ var Witnesses = []*Row{
 		on(hazard.Generated), always,
 	},
 	{
-		"ranked-by-count", "The list is sorted by a count, a flag or a coarse time alone, and those tie. This reads a name, to tell a count from an ID.",
+		"ranked-by-count", "The list is sorted by a count, a flag or a coarse time alone, and those tie. This reads a name, to tell a count from an ID or a priority.",
 		on(hazard.TiedRanking), rankedByCount,
 	},
 	{
@@ -227,8 +227,8 @@ var Idioms = []*Row{
 		on(hazard.TiedRanking), isWorkedThrough,
 	},
 	{
-		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump or a flag called debug.",
-		shown, isForDebugging,
+		"for-debugging", "It is for a developer. This reads a name, such as that of a function called dump, or a flag or a package called debug.",
+		slices.Concat(shown, on(hazard.PatternTable)), isForDebugging,
 	},
 	{
 		"harm-done-before", "A callee has printed or ranked the list already, and only there can it be mended.",

@@ -55,3 +55,6 @@ var scriptFolders = setOf("", "hack script scripts")
 func IsNormalOutput(name string) bool {
 	return strings.EqualFold(name, "out") || endsWithWord(name, "stdout")
 }
+
+// IsPriority reports whether somebody has chosen a number by this name, in order to settle an order.
+func IsPriority(name string) bool { return endsWithWord(name, "priority") }

@@ -75,3 +75,13 @@ func removeDeepestFirst(depths map[string]int, remove func(string)) {
 		remove(h.page)
 	}
 }
+
+// Whoever gave the priorities has made them differ.
+func ByPriority(routes map[string]route) []route {
+	var all []route
+	for _, r := range routes {
+		all = append(all, r)
+	}
+	sort.Slice(all, func(i, j int) bool { return all[i].priority < all[j].priority })
+	return all
+}
