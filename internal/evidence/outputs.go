@@ -68,7 +68,7 @@ func isOutOfReach(h *hazard.Hazard) bool {
 }
 
 func isListInReply(h *hazard.Hazard) bool {
-	return h.Sink.Kind == known.Replied && !h.Trail().Has(flow.Lines)
+	return h.Sink.Kind == known.Replied && h.Sink.Path == "" && !h.Trail().Has(flow.Lines, flow.Member)
 }
 
 func isAboutErrors(h *hazard.Hazard) bool {

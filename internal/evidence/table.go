@@ -103,7 +103,7 @@ var Witnesses = []*Row{
 		on(hazard.Listing), isHelp,
 	},
 	{
-		"in-reply", "A client gets it as a list. Lines that a handler writes one by one are events or diagnostics.",
+		"in-reply", "The list is what a client has asked for. One member of a larger reply, or lines written one by one, are mostly for programs and diagnostics.",
 		on(hazard.Listing), isListInReply,
 	},
 	{

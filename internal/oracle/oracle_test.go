@@ -197,7 +197,7 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 		figures.disagree("a fix changes the class of a loop's cost", example+seen.Costly)
 	}
 	switch remaining := fix.file.rules(finding.Strict, nil); {
-	case seen.Varies == "" && remaining != nil && !s.program.hasErrorExit && slices.Equal(fix.titles, []string{tieBreakTitle}):
+	case seen.Varies == "" && slices.ContainsFunc(remaining, isAboutTies) && slices.Equal(fix.titles, []string{tieBreakTitle}):
 		figures.disagree("-strict reports a loop whose ties are broken", fmt.Sprintf("%s%v", example, remaining))
 	case seen.Varies == "":
 	case remaining == nil:
@@ -206,6 +206,8 @@ func (s *subject) checkFix(fix fix, seen evidence, figures tally) {
 		figures.disagree(secondFault, fmt.Sprintf("%s%v %s", example, remaining, seen.Varies))
 	}
 }
+
+func isAboutTies(rule string) bool { return strings.HasPrefix(rule, "tied-") }
 
 // isNewByDefault allows for a second fault, which the loop's one finding has covered so far.
 func (s *subject) isNewByDefault(rule string) bool { return !slices.Contains(s.original.faults, rule) }

@@ -49,6 +49,8 @@ func describe(step flow.Step) string {
 		return "each entry is drawn here"
 	case flow.Written:
 		return "it is written to " + step.Detail
+	case flow.Member:
+		return "it is encoded as a part of this"
 	case flow.Progress:
 		return "it is printed as the work goes on"
 	case flow.Periodic:

@@ -88,6 +88,9 @@ func (t *tracer) knownCall(call *program.Call, arg int, c carrier) bool {
 	if detail := t.hiddenSpelling(call, c); detail != "" {
 		c.mark = c.mark.after(Step{Kind: Assumed, Detail: detail, Pos: t.posOf(call.Instr)})
 	}
+	if known.Encodes(fn) && c.mark.State == List && c.path != "" && c.path != inside {
+		c.mark = c.mark.after(Step{Kind: Member, Pos: t.posOf(call.Instr)})
+	}
 	if writer, ok := known.WritesTo(fn, name); ok {
 		if arg != writer {
 			t.add(f.Place(call.Args[writer]), spelled(c.mark), call.Instr)

@@ -23,6 +23,7 @@ const (
 	ImportBlock                 // the text is the import block of a Go file
 	Drawn                       // each entry is styled or measured by a library that draws user interfaces
 	Written                     // to the writer in the field or variable Detail
+	Member                      // the list is encoded as one part of something larger
 	Progress                    // each entry is printed by a loop that has other work to do for it, or only if that fails
 	Dispatched                  // it comes out of Detail, which is one of the methods behind an interface
 	Kept                        // in the field or variable Detail, which another function reads

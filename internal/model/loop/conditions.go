@@ -112,12 +112,9 @@ func failedError(f *program.Func, c program.Cond) ssa.Value {
 	return nil
 }
 
-// cancels matches ctx.Err() != nil, a deadline, and a select case that receives from
+// cancels matches ctx.Err() != nil, and a select case that receives from
 // a channel which is not the entry's.
 func (l *Loop) cancels(c program.Cond) bool {
-	if l.Dependence(c.Value) == 0 && failedError(l.Func, c) == nil && l.isVolatile(c.Value) {
-		return true
-	}
 	if call := l.Func.CallOf(failedError(l.Func, c)); call != nil && known.Cancellations[call.Name] {
 		return !l.Dependence(call.Args[0]).OnEntry()
 	}

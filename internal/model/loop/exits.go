@@ -229,7 +229,7 @@ func (x *Exit) kind() ExitKind {
 	l, tests := x.loop, x.Tests()
 	testsError := func(c program.Cond) bool { return failedError(l.Func, c) != nil }
 	switch {
-	case x.Always(l.cancels):
+	case x.Always(l.cancels), x.isDeadline():
 		return Cancellation
 	case x.Always(testsError) && (x.GivesError() || len(x.Outputs) == 0), x.failsTest():
 		return ErrorExit
@@ -239,6 +239,16 @@ func (x *Exit) kind() ExitKind {
 		return Invariant
 	}
 	return Deciding
+}
+
+// isDeadline matches if time.Now().After(limit) { x }, where that is the last thing asked.
+func (x *Exit) isDeadline() bool {
+	if len(x.Conditions) == 0 {
+		return false
+	}
+	l, last := x.loop, x.Conditions[len(x.Conditions)-1]
+	return l.Dependence(last.Value) == 0 && failedError(l.Func, last) == nil && l.isVolatile(last.Value) &&
+		x.Always(func(c program.Cond) bool { return c == last })
 }
 
 // failsTest matches if !assert.True(t, ok) { return } and t.Error(...); return.

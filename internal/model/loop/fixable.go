@@ -100,7 +100,7 @@ func (l *Loop) CanPostpone(store *Effect) bool {
 // order could otherwise combine it with what another order does to the rest.
 func (l *Loop) OrderlessBut(mended func(*Effect) bool) bool {
 	return !slices.ContainsFunc(l.Exits, func(x *Exit) bool { return x.Kind != ErrorExit && x.OrderMatters() }) &&
-		!slices.ContainsFunc(l.Effects, func(e *Effect) bool {
+		!slices.ContainsFunc(slices.Concat(l.Effects, l.Calls()), func(e *Effect) bool {
 			if mended(e) || e.Op == effect.Log {
 				return false
 			}
@@ -184,7 +184,7 @@ func (e *Effect) KeepsOneOfSeveral() bool {
 // An error for having done enough is no failure.
 func (x *Exit) Fails() bool {
 	f := x.loop.Func
-	if x.hasHadEnough() {
+	if x.hasHadEnough() || x.isDeadline() {
 		return false
 	}
 	return x.Kind == ErrorExit || x.Kind == Cancellation || slices.ContainsFunc(x.Outputs, func(o Output) bool {

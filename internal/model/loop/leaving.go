@@ -80,11 +80,11 @@ func (x *Exit) Unfinished() []*Effect {
 // Rival returns another exit that a different entry can take instead of x, with
 // a different outcome, or nil.
 func (x *Exit) Rival() *Exit {
-	if x.OnlyEntry() || x.Tests() == 0 || x.Kind == Cancellation {
+	if x.OnlyEntry() || x.Tests() == 0 {
 		return nil
 	}
 	for _, y := range x.loop.Exits {
-		if y != x && y.Tests() != 0 && y.Kind != Cancellation && !y.OnlyEntry() && !x.sameOutcome(y) && !x.samePin(y) {
+		if y != x && y.Tests() != 0 && !y.OnlyEntry() && !x.sameOutcome(y) && !x.samePin(y) {
 			return y
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"time"
 
 	expmaps "golang.org/x/exp/maps"
 
@@ -449,4 +450,18 @@ func drain(m map[string]int, idle func()) {
 			break
 		}
 	}
+}
+
+// That the deadline has not passed does not make the second exit one too.
+func sweepsUntil(m map[string]bool, deadline time.Time) bool {
+	for k, done := range m { // want `\[partial-sweep\]`
+		if time.Now().After(deadline) {
+			return false
+		}
+		if !done {
+			return false
+		}
+		delete(m, k)
+	}
+	return true
 }

@@ -159,3 +159,15 @@ func replacesInTurn(m map[string]string, text string) string {
 	}
 	return text
 }
+
+// The best entry would be that of one order, and the tickets those of another.
+func bestWithTickets(m, tickets map[string]int, next func() int) (pick string) {
+	best := 0
+	for k, v := range m { // want `map order`
+		if v > best {
+			best, pick = v, k
+		}
+		tickets[k] = next()
+	}
+	return pick
+}

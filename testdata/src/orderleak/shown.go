@@ -104,6 +104,14 @@ func (m memory) Users() (users []string) {
 
 func serveUsers(w http.ResponseWriter, r registry) error { return json.NewEncoder(w).Encode(r.Users()) }
 
+func serveStatus(w http.ResponseWriter, peers map[string]bool) error {
+	var status struct{ Peers []string }
+	for peer := range peers {
+		status.Peers = append(status.Peers, peer)
+	}
+	return json.NewEncoder(w).Encode(status)
+}
+
 func echo(w http.ResponseWriter, r *http.Request) {
 	for name, values := range r.Header {
 		fmt.Fprintln(w, name, values)
