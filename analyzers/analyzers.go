@@ -89,8 +89,8 @@ func newAnalyzer(policy *finding.Policy) *analysis.Analyzer {
 func notices(model *summary.Package) []finding.Notice {
 	var notices []finding.Notice
 	for _, d := range model.Skipped {
-		message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, and the limits are %d and %d",
-			d.Name(), d.Outline().Nodes, d.Outline().MapRanges, program.MaxNodes, program.MaxLoops)
+		message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, nested %d deep, and the limits are %d, %d and %d",
+			d.Name(), d.Outline().Nodes, d.Outline().MapRanges, d.Outline().MapDepth, program.MaxNodes, program.MaxLoops, program.MaxDepth)
 		notices = append(notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
 	}
 	return notices

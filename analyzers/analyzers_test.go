@@ -181,10 +181,11 @@ func TestFunctionOverBudgetIsSkippedWithNotice(t *testing.T) {
 	t.Parallel()
 	const sweep = "for k, v := range m {\nif v {\nreturn\n}\ndelete(m, k)\n}\n"
 	source := "package strict\nfunc small(m map[int]bool) {\n" + sweep + "}\n" +
-		"func large(m map[int]bool) {\n" + strings.Repeat(sweep, program.MaxLoops+1) + "}\n"
+		"func large(m map[int]bool) {\n" + strings.Repeat(sweep, program.MaxLoops+1) + "}\n" +
+		"func deep(m map[int]bool) {\n" + strings.Repeat("for range m {\n", program.MaxDepth+1) + strings.Repeat("}\n", program.MaxDepth+2)
 	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source)}
 	result := analyse(t, analyzers.Analyzer, overlay, "./strict")[0].Result.(*finding.Result)
-	if len(result.Findings) != 1 || len(result.Notices) != 1 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
-		t.Errorf("got %d findings and the notices %v, want one finding, and a notice about large", len(result.Findings), result.Notices)
+	if len(result.Findings) != 1 || len(result.Notices) != 2 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
+		t.Errorf("got %d findings and the notices %v, want one finding, and notices about large and deep", len(result.Findings), result.Notices)
 	}
 }

@@ -123,8 +123,9 @@ func blockers(l *loop.Loop) []Taker {
 func verdictOf(l *loop.Loop) *Verdict {
 	f := l.Func
 	x := l.Exits[slices.IndexFunc(l.Exits, blocks)]
+	after := f.After(l.Start())
 	for _, ret := range program.Returns(f.Top) {
-		if l.Contains(ret) || !f.After(l.Start()).Has(ret) {
+		if l.Contains(ret) || !after.Has(ret) {
 			continue
 		}
 		for i, finished := range f.Results(ret) {

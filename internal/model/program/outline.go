@@ -19,6 +19,7 @@ type Outline struct {
 	Callees    []Callee     // the functions that it calls or mentions, once each
 	Fields     []*types.Var // the fields that it mentions
 	MapRanges  int
+	MapDepth   int // how deep they are nested
 	RangesList bool
 	ChangesMap bool // it deletes from, clears or stores into a map
 	FillsMap   bool // it stores into a map in a local variable
@@ -57,7 +58,9 @@ func (d *Decl) Mentions(v *types.Var) bool {
 }
 
 // OverBudget reports whether the declaration is too large to analyse.
-func (o *Outline) OverBudget() bool { return o.Nodes > MaxNodes || o.MapRanges > MaxLoops }
+func (o *Outline) OverBudget() bool {
+	return o.Nodes > MaxNodes || o.MapRanges > MaxLoops || o.MapDepth > MaxDepth
+}
 
 // A Callee is a function with its name in the tables of package known.
 type Callee struct {
@@ -91,8 +94,9 @@ func (d *Decl) CallAt(lparen token.Pos) *ast.CallExpr {
 
 type outliner struct {
 	*Outline
-	prog *Program
-	seen map[types.Object]bool
+	prog   *Program
+	seen   map[types.Object]bool
+	around []*ast.RangeStmt // the last range over a map, and those that enclose it
 }
 
 func (o *outliner) visit(n ast.Node) bool {
@@ -105,7 +109,8 @@ func (o *outliner) visit(n ast.Node) bool {
 		o.mention(o.prog.Info.Uses[n])
 	case *ast.RangeStmt:
 		if IsMap(o.prog.Info.TypeOf(n.X)) {
-			o.MapRanges++
+			o.around = append(slices.DeleteFunc(o.around, func(outer *ast.RangeStmt) bool { return outer.End() <= n.Pos() }), n)
+			o.MapRanges, o.MapDepth = o.MapRanges+1, max(o.MapDepth, len(o.around))
 		}
 		o.RangesList = o.RangesList || IsList(o.prog.Info.TypeOf(n.X))
 	case *ast.AssignStmt:

@@ -20,10 +20,11 @@ import (
 )
 
 // The size budget of a declaration. Each map loop is traced through all of it,
-// so both numbers count.
+// so all the numbers count.
 const (
 	MaxNodes = 50_000 // syntax nodes, which is some 5,000 lines
 	MaxLoops = 200    // ranges over maps
+	MaxDepth = 20     // of those within one another
 )
 
 // Imports tells what is known about the functions of other packages.
