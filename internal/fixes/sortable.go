@@ -152,9 +152,10 @@ func (m Mender) sortWouldFailTest(site token.Pos) error {
 			return false
 		}
 		source, _ := h.Site()
-		return source == site && h.Asserted.ExpectsUnsortedKeys()
+		// What an unfinished loop leaves may be just what the test does not expect.
+		return source == site && (h.Kind == hazard.MapState || h.Asserted.ExpectsUnsortedKeys())
 	}) {
-		return errors.New("a test expects another order than that of the sorted keys, and would always fail; settle the order that it should expect")
+		return errors.New("a test may expect another order than that of the sorted keys, and would then always fail; settle the order that it should expect")
 	}
 	return nil
 }

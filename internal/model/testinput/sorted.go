@@ -16,7 +16,7 @@ func (a *Asserted) ExpectsUnsortedKeys() bool {
 	switch {
 	case !a.Sink.Mark.State.IsOrder() || a.Sink.Mark.Tied:
 		return false
-	case a.Sink.Assertion == nil:
+	case a.output != "":
 		return a.whole.descends(strings.FieldsFunc(a.output, isSeparator))
 	}
 	return slices.ContainsFunc(a.expected(a.Sink.Path), func(v literal.Value) bool {

@@ -171,3 +171,15 @@ func bestWithTickets(m, tickets map[string]int, next func() int) (pick string) {
 	}
 	return pick
 }
+
+// A test counts what is read before the error, and the bad key sorts first.
+func ReadAll(m map[string]int) (read []string, err error) {
+	for k, v := range m { // want `map order`
+		if v < 0 {
+			return read, errors.New("no answer")
+		}
+		read = append(read, k)
+	}
+	return read, nil
+}
+

@@ -1,0 +1,10 @@
+package oracle
+
+import "testing"
+
+func TestReadAll(t *testing.T) {
+	read, _ := ReadAll(map[string]int{"good": 1, "bad": -1})
+	if len(read) != 1 { // want `map order`
+		t.Error(read)
+	}
+}
