@@ -3,6 +3,7 @@ package program
 import (
 	"go/types"
 	"iter"
+	"slices"
 )
 
 // This file relates interfaces to their implementations, for the directives.
@@ -18,16 +19,24 @@ func (p *Program) ImplementsUnordered(fn *types.Func) bool {
 	if fn == nil || fn.Signature().Recv() == nil {
 		return false
 	}
-	for t := range p.TypesInView() {
-		if iface, ok := t.Underlying().(*types.Interface); ok {
-			for method := range iface.ExplicitMethods() {
-				if method.Name() == fn.Name() && p.IsUnordered(method) && Implementation(fn.Signature().Recv().Type(), method) == fn {
-					return true
+	return slices.ContainsFunc(p.interfaceMethods(fn.Name()), func(method *types.Func) bool {
+		return p.IsUnordered(method) && Implementation(fn.Signature().Recv().Type(), method) == fn
+	})
+}
+
+// interfaceMethods returns the methods of the given name that the interfaces in view declare.
+func (p *Program) interfaceMethods(name string) []*types.Func {
+	if p.abstract == nil {
+		p.abstract = map[string][]*types.Func{}
+		for t := range p.TypesInView() {
+			if iface, ok := t.Underlying().(*types.Interface); ok {
+				for method := range iface.ExplicitMethods() {
+					p.abstract[method.Name()] = append(p.abstract[method.Name()], method)
 				}
 			}
 		}
 	}
-	return false
+	return p.abstract[name]
 }
 
 // TypesInView yields the types that the package declares or can name.
