@@ -16,8 +16,8 @@ func hasStep(kinds ...flow.StepKind) func(*hazard.Hazard) bool {
 	return func(h *hazard.Hazard) bool { return h.Trail().Has(kinds...) }
 }
 
-func endsAt(kinds ...known.Sink) func(*hazard.Hazard) bool {
-	return func(h *hazard.Hazard) bool { return slices.Contains(kinds, h.Sink.Kind) }
+func endsAt(kind known.Sink) func(*hazard.Hazard) bool {
+	return func(h *hazard.Hazard) bool { return h.Sink.Kind == kind }
 }
 
 func otherPartyIsKept(h *hazard.Hazard) bool { return h.Sink.Kept }

@@ -282,9 +282,6 @@ var Replacements = map[string]int{
 	"regexp.Regexp.ReplaceAllLiteralString": 0,
 }
 
-// Folds holds the functions that give several spellings of a name the same one.
-var Folds = setOf("strings.", "ToLower ToUpper", "net/", "textproto.CanonicalMIMEHeaderKey http.CanonicalHeaderKey")
-
 // Injective holds the functions that give distinct results for distinct values
 // of argument 0.
 var Injective = setOf("strconv.", "Itoa Quote FormatInt FormatUint")

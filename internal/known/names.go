@@ -2,7 +2,8 @@ package known
 
 import "strings"
 
-// This file tells what a name suggests. Only evidence asks, so none of it affects -strict.
+// This file tells what a name suggests. None of it affects what -strict reports. Only evidence
+// asks, and a fix that then says what it assumes.
 
 // IsIdentifier reports whether a field of this name tells the elements of a list apart.
 func IsIdentifier(name string) bool { return identifiers[strings.ToLower(name)] }

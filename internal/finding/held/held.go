@@ -51,12 +51,13 @@ func run(pass *analysis.Pass) (any, error) {
 	code := &Code{declared: map[*program.Decl]bool{}, called: map[*program.Decl]bool{}}
 	// A module that has a version is a dependency.
 	isOwn := pass.Module != nil && pass.Module.Path != "" && pass.Module.Version == "" && model.Program.Module != "std"
-	if declared := model.Program.Declared; !isOwn && len(declared.Packages)+len(declared.Deterministic) == 0 {
+	exports := isOwn && pass.Pkg.Name() != "main"
+	if declared := model.Program.Declared; !exports && len(declared.Packages)+len(declared.Deterministic) == 0 {
 		return code, nil
 	}
 	return code, model.Use(func() {
 		g := newGraph(pass, model)
-		if isOwn && pass.Pkg.Name() != "main" {
+		if exports {
 			g.export()
 		}
 		g.hold(code)

@@ -110,10 +110,7 @@ func (t *tracer) binds(bound *ssa.MakeClosure, c carrier) {
 	if method == nil || c.mark.State != Partial || !t.f.Decl.InTest {
 		return
 	}
-	flow, ok := t.imports.Flows(method.Origin()).flowOf(0, c.path, c.mark)
-	if d := t.prog.Decl(method.Origin()); d != nil && d.Func() != nil {
-		flow, ok = t.answer(d.Func(), query{d.Func().Top, 0, c.path, c.mark}), true
-	}
+	flow, ok := t.flowThrough(method.Origin(), c.path, c.mark)
 	if !ok {
 		return
 	}

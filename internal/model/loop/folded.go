@@ -26,10 +26,7 @@ func (l *Loop) storesUnderOwnName(e effect.Effect) bool {
 
 // staysDistinct reports whether fold(v) differs for each key of l's constant table.
 func (l *Loop) staysDistinct(v ssa.Value, fold func(string) string) bool {
-	if l.MapType == nil {
-		return false
-	}
-	table := l.analysis.literals.FixedTable(l.MapExpr)
+	table := l.fixedTable()
 	if table == nil {
 		return false
 	}
