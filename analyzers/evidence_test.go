@@ -121,17 +121,18 @@ func testReasons(t *testing.T, roots []*checker.Action) {
 }
 
 func testEveryRuleHasHelp(t *testing.T, roots []*checker.Action) {
+	examplesAndRemedy := regexp.MustCompile(`(?s)\nBad:\n.*\nRemedy: .*\nGood:\n`)
 	documented := map[string]bool{}
 	for _, a := range checks {
 		_, rules := check.Help(a)
 		for _, rule := range rules {
-			documented[a.Name+" "+rule.Name] = strings.Contains(rule.Text, "\nBad:\n") && strings.Contains(rule.Text, "\nGood:\n")
+			documented[a.Name+" "+rule.Name] = examplesAndRemedy.MatchString(rule.Text)
 		}
 	}
 	for _, root := range roots {
 		for _, f := range root.Result.(*finding.Result).All {
 			if key := f.Check + " " + f.Rule; f.Check != finding.DirectiveCheck && !documented[key] {
-				t.Fatalf("%s has no help with examples", key)
+				t.Fatalf("%s has no help with examples and a remedy", key)
 			}
 		}
 	}

@@ -5,14 +5,13 @@
 //
 // earlyreturn: report map loops whose result depends on which entry comes first
 //
-// Leaving a map loop early is fine when any entry will do, or only one can
-// qualify. This check reports the loops in which that is not so.
+// It is fine to leave a map loop early when any entry will do, or only one can
+// qualify. This check reports the other cases.
 //
 // # Rule pattern-table
 //
-// The keys are prefixes, suffixes, substrings, globs, regexps or networks, and
-// whichever matches first wins. There is no fix: take the longest match, or put
-// the rows in a slice, by priority.
+// The keys are patterns, such as prefixes, globs, regexps or networks, and the
+// first that matches wins.
 //
 // Bad:
 //
@@ -21,6 +20,8 @@
 //			return backend
 //		}
 //	}
+//
+// Remedy: Take the longest match, or keep the patterns in a slice, by priority.
 //
 // Good:
 //
@@ -34,8 +35,7 @@
 //
 // # Rule conflicting-verdicts
 //
-// One entry can make the loop answer true and another false. There is no fix:
-// decide which answer wins.
+// One entry can make the loop return true, and another false.
 //
 // Bad:
 //
@@ -48,6 +48,8 @@
 //		}
 //	}
 //	return false
+//
+// Remedy: Decide which answer wins, and look at every entry.
 //
 // Good:
 //
@@ -62,8 +64,8 @@
 //
 // # Rule abandoned-work
 //
-// The loop stops without a word at an entry that it has no use for, and the
-// remaining entries miss their turn. The fix is continue.
+// The loop stops at an entry that it should skip, so the remaining entries are not
+// handled.
 //
 // Bad:
 //
@@ -73,6 +75,8 @@
 //		}
 //		l.Notify(event)
 //	}
+//
+// Remedy: Use continue.
 //
 // Good:
 //
@@ -85,8 +89,7 @@
 //
 // # Rule first-difference
 //
-// The loop brings the first entry that is out of step up to date, and stops. There
-// is no fix: decide what to return once all are done.
+// The loop updates the first entry that differs, and stops.
 //
 // Bad:
 //
@@ -97,6 +100,8 @@
 //		}
 //	}
 //
+// Remedy: Update them all, then return.
+//
 // Good:
 //
 //	for k, v := range want {
@@ -106,8 +111,8 @@
 //
 // # Rule any-exit
 //
-// Any other exit whose result or effects depend on the entry, such as any match,
-// the first error, or an error after partial changes.
+// The loop has some other exit that depends on the entry, such as the first match
+// or the first error.
 //
 // Bad:
 //
@@ -116,6 +121,8 @@
 //			return fmt.Errorf("%s is negative", name)
 //		}
 //	}
+//
+// Remedy: Look at every entry, or range over sorted keys.
 //
 // Good:
 //

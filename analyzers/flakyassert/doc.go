@@ -5,24 +5,26 @@
 //
 // flakyassert: report test assertions that pass or fail by map order
 //
-// A small map comes out in the order of insertion most of the time, so such a test
-// passes review and then fails one run in ten. The check knows testify, gomega,
-// go-cmp, gotest.tools, quicktest, gocheck, goconvey, go-test/deep,
-// reflect.DeepEqual and a plain if around t.Error. It reads the test's fixture, and
-// at every level is silent unless that shows more than one order. The other checks
-// report the loop all the same. After a partial sweep it is the other way round:
-// an assertion on the map is reported unless the test shows that it cannot fail.
+// A small map usually comes out in insertion order, so such a test passes most of
+// the time. The check knows testify, gomega, go-cmp, gotest.tools, quicktest,
+// gocheck, goconvey, go-test/deep, reflect.DeepEqual and a plain if around
+// t.Error.
+//
+// At every level, it reports an assertion only if the test's data shows that it
+// can fail. The exception is an assertion on a map after a partial sweep, which is
+// reported unless the data shows that it cannot fail.
 //
 // # Rule map-state
 //
-// The test asserts on what a loop has left after stopping half way. That includes
-// loops that are fine by themselves, such as one that stops at an error or evicts
-// any entry.
+// The test asserts on what a loop left behind when it stopped early. The loop
+// itself may be fine, as when it stops at an error.
 //
 // Bad:
 //
 //	require.Error(t, queue.Drain())
 //	assert.Len(t, queue.Items, 1)
+//
+// Remedy: Fix the loop, or assert only what holds in every order.
 //
 // Good:
 //
@@ -31,12 +33,13 @@
 //
 // # Rule ordered
 //
-// The test expects a slice or a string from a map in one order. The fix switches to the
-// library's order-free assertion.
+// The test expects a slice or string from a map in one order.
 //
 // Bad:
 //
 //	assert.Equal(t, []string{"a", "b"}, names(map[string]int{"a": 1, "b": 2}))
+//
+// Remedy: Compare without regard to order, or sort first.
 //
 // Good:
 //
@@ -44,11 +47,13 @@
 //
 // # Rule indexed
 //
-// The test expects a certain element at a position of such a slice.
+// The test expects a certain element at an index of such a slice.
 //
 // Bad:
 //
 //	assert.Equal(t, "b", names(map[string]int{"a": 1, "b": 2})[1])
+//
+// Remedy: Look the element up, or sort first.
 //
 // Good:
 //
@@ -56,12 +61,13 @@
 //
 // # Rule exact-pick
 //
-// The test expects one result or error from a loop that stops at the first entry
-// to qualify.
+// The test expects one result or error, but two entries could each end the loop.
 //
 // Bad:
 //
 //	assert.EqualError(t, validate(map[string]int{"a": -1, "b": -1}), "a is negative")
+//
+// Remedy: Accept either, or let only one entry qualify.
 //
 // Good:
 //
@@ -69,7 +75,7 @@
 //
 // # Rule example
 //
-// An Example prints in map order. Declare "Unordered output:", or sort the keys.
+// An Example function prints in map order.
 //
 // Bad:
 //
@@ -79,6 +85,8 @@
 //	// Output:
 //	// a
 //	// b
+//
+// Remedy: Write "// Unordered output:", or range over sorted keys.
 //
 // Good:
 //

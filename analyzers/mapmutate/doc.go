@@ -5,13 +5,14 @@
 //
 // mapmutate: report loops that change their own map in an order-dependent way
 //
-// Deleting from a map while ranging over it is fine, as long as every entry gets
-// its turn. This check reports the loops in which map order decides what is left.
+// It is fine to delete from a map while ranging over it, as long as the loop
+// visits every entry. This check reports loops in which map order decides what is
+// left.
 //
 // # Rule partial-sweep
 //
-// The loop deletes the entries that are done, and stops at the first that is not.
-// The fix finishes the loop and then decides.
+// The loop deletes the entries that are done, and returns at the first that is
+// not.
 //
 // Bad:
 //
@@ -22,6 +23,8 @@
 //		delete(pending, name)
 //	}
 //	return true
+//
+// Remedy: Finish the loop, then decide. Sorting the keys would only hide the bug.
 //
 // Good:
 //
@@ -37,8 +40,7 @@
 //
 // # Rule one-of-many
 //
-// The loop deletes one entry and stops, although several can qualify. There is no
-// fix: decide whether one should go, and which, or all.
+// The loop deletes one entry and stops, although several can qualify.
 //
 // Bad:
 //
@@ -49,14 +51,15 @@
 //		}
 //	}
 //
+// Remedy: Delete them all, or choose one by a rule.
+//
 // Good:
 //
 //	maps.DeleteFunc(leases, func(_ string, l Lease) bool { return l.Expired(now) })
 //
 // # Rule rekeying
 //
-// The loop stores keys made from its own, which it may or may not visit in turn.
-// The fix stores them after the loop.
+// The loop adds keys to its own map, and may or may not visit them.
 //
 // Bad:
 //
@@ -64,6 +67,8 @@
 //		delete(labels, k)
 //		labels["app/"+k] = v
 //	}
+//
+// Remedy: Store the new keys after the loop.
 //
 // Good:
 //
@@ -84,20 +89,24 @@
 //		break
 //	}
 //
+// Remedy: Finish the loop, or choose the entry by a rule.
+//
 // Good:
 //
 //	delete(cache, slices.Min(slices.Collect(maps.Keys(cache))))
 //
 // # Rule other-entry
 //
-// The loop stores or deletes a key other than the current one, or stores that one
-// again after deleting it.
+// The loop stores or deletes a key other than the current one, or stores the
+// current one again after deleting it.
 //
 // Bad:
 //
 //	for _, node := range nodes {
 //		delete(nodes, node.Parent)
 //	}
+//
+// Remedy: Range over a copy, or make the changes after the loop.
 //
 // Good:
 //

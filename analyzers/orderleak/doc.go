@@ -5,25 +5,26 @@
 //
 // orderleak: report map order that reaches a hash, an output or other harm
 //
-// A list or text that is filled from a map is in a new order each time. That is
-// fine until something depends on the order. This check follows it, through
-// results, fields, interfaces, encoders and other packages, and reports the loop, with the way
-// that its order takes. Sorting clears it, unless the comparator can tie. Lists
-// from golang-set and from Kubernetes' informer caches count too, since those are
-// maps. So does a map that is encoded by protobuf, gob, json-iterator, go-spew or
-// encoding/json/v2, unless the encoder is told to sort. Logs are never reported.
+// A slice or string that is filled from a map is in map order. This check follows
+// it through results, fields and other packages, and reports the loop if something
+// depends on that order. A sort clears it, unless the comparator can tie. Output
+// of a logging library is never reported.
 //
-// Where a rule has a fix, it sorts the loop's keys.
+// Sets from golang-set, Kubernetes informer caches and common concurrent maps
+// count as maps. So does a map that is encoded by protobuf, gob, json-iterator,
+// go-spew or encoding/json/v2, unless the encoder is told to sort.
 //
 // # Rule hash
 //
-// Order reaches a hash, a checksum or a signature.
+// Map order reaches a hash, a checksum or a signature.
 //
 // Bad:
 //
 //	for k, v := range m {
 //		fmt.Fprintf(hash, "%s=%s\n", k, v)
 //	}
+//
+// Remedy: Range over sorted keys.
 //
 // Good:
 //
@@ -33,7 +34,7 @@
 //
 // # Rule generated
 //
-// Order goes into generated source.
+// Map order reaches generated source code.
 //
 // Bad:
 //
@@ -41,6 +42,8 @@
 //		fmt.Fprintf(&src, "const %s = %d\n", k, v)
 //	}
 //	return format.Source(src.Bytes())
+//
+// Remedy: Range over sorted keys.
 //
 // Good:
 //
@@ -51,11 +54,13 @@
 //
 // # Rule key
 //
-// Order becomes part of a map or cache key.
+// Map order becomes part of a map key or a cache key.
 //
 // Bad:
 //
 //	cache[strings.Join(slices.Collect(maps.Keys(m)), ",")]++
+//
+// Remedy: Sort first.
 //
 // Good:
 //
@@ -63,7 +68,7 @@
 //
 // # Rule comparison
 //
-// Order reaches a comparison that minds it, such as reflect.DeepEqual.
+// Map order reaches an ordered comparison, such as reflect.DeepEqual.
 //
 // Bad:
 //
@@ -71,6 +76,8 @@
 //		p.hosts = hosts
 //		p.reload()
 //	}
+//
+// Remedy: Sort first.
 //
 // Good:
 //
@@ -81,13 +88,15 @@
 //
 // # Rule tied-ranking
 //
-// A list from a map is sorted by something that can tie, or by a comparator that
-// is no ordering. The fix ranges over sorted keys.
+// A slice from a map is sorted by something that can tie, or by an inconsistent
+// comparator.
 //
 // Bad:
 //
 //	slices.SortFunc(hits, func(a, b Hit) int { return b.Count - a.Count })
 //	return hits[:10]
+//
+// Remedy: Break ties by the key, or fill the slice from sorted keys.
 //
 // Good:
 //
@@ -98,11 +107,13 @@
 //
 // # Rule position
 //
-// A list from a map is indexed, cut, or paired by position with another list.
+// A slice from a map is indexed, cut, or paired by index with another slice.
 //
 // Bad:
 //
 //	return slices.Collect(maps.Keys(m))[start : start+size]
+//
+// Remedy: Sort first.
 //
 // Good:
 //
@@ -110,8 +121,7 @@
 //
 // # Rule replacer
 //
-// Order sets the priorities of a strings.Replacer. There is no fix, since the
-// priorities are the author's to choose.
+// Map order sets the priorities of a strings.Replacer.
 //
 // Bad:
 //
@@ -120,20 +130,24 @@
 //	}
 //	return strings.NewReplacer(pairs...)
 //
+// Remedy: List the pairs by priority.
+//
 // Good:
 //
 //	return strings.NewReplacer("$ids", "1,2", "$id", "1")
 //
 // # Rule listing
 //
-// Order reaches output that a person or a client sees: standard output, the help,
-// a table, a user interface, a template, or an HTTP or gRPC reply.
+// Map order reaches standard output, help text, a table, a user interface, a
+// template, or an HTTP or gRPC reply.
 //
 // Bad:
 //
 //	for k, v := range m {
 //		fmt.Println(k, v)
 //	}
+//
+// Remedy: Range over sorted keys.
 //
 // Good:
 //
@@ -143,11 +157,13 @@
 //
 // # Rule sql
 //
-// Order goes into the text of an SQL statement.
+// Map order reaches the text of an SQL statement.
 //
 // Bad:
 //
 //	db.Exec("CREATE VIEW v AS SELECT " + strings.Join(slices.Collect(maps.Keys(columns)), ", ") + " FROM t")
+//
+// Remedy: Sort first.
 //
 // Good:
 //
@@ -155,12 +171,13 @@
 //
 // # Rule stored
 //
-// Order is written to a file that is not source, or is what a marshal method
-// gives.
+// Map order is written to a data file, or returned by a marshal method.
 //
 // Bad:
 //
 //	return os.WriteFile(name, []byte(strings.Join(slices.Collect(maps.Keys(m)), "\n")), 0o600)
+//
+// Remedy: Sort first.
 //
 // Good:
 //
@@ -168,12 +185,14 @@
 //
 // # Rule escape
 //
-// Order goes where the analysis cannot follow it: to callers that are not known,
-// to a function that cannot be read, or into a channel.
+// Map order goes where the analysis cannot follow: to unknown callers, to a
+// function that it cannot read, or into a channel.
 //
 // Bad:
 //
 //	func Names(m map[string]int) []string { return slices.Collect(maps.Keys(m)) }
+//
+// Remedy: Sort first, or mark the function //mapmutcheck:unordered.
 //
 // Good:
 //
@@ -181,14 +200,15 @@
 //
 // # Rule chained-replacement
 //
-// Each entry rewrites the text that the one before has left. Where two entries are
-// seen to clash there is no fix: decide which comes first.
+// Each entry rewrites the result of the one before.
 //
 // Bad:
 //
 //	for from, to := range map[string]string{"<": "&lt;", "&": "&amp;"} {
 //		text = strings.ReplaceAll(text, from, to)
 //	}
+//
+// Remedy: Apply the replacements in a fixed order, or in one pass.
 //
 // Good:
 //
@@ -205,6 +225,8 @@
 //		next++
 //	}
 //
+// Remedy: Range over sorted keys.
+//
 // Good:
 //
 //	for i, k := range slices.Sorted(maps.Keys(m)) {
@@ -213,8 +235,7 @@
 //
 // # Rule colliding-keys
 //
-// The loop stores under a key that two entries can share, as when it inverts a
-// table. There is no fix: decide which entry should win.
+// Two entries can be stored under one key, as when the loop inverts a map.
 //
 // Bad:
 //
@@ -222,14 +243,15 @@
 //		names[level] = name
 //	}
 //
+// Remedy: Decide which entry wins.
+//
 // Good:
 //
 //	names := map[int]string{2: "warn"}
 //
 // # Rule tied-maximum
 //
-// The loop keeps the entry with the best score, and has nothing to break a tie.
-// There is no fix: let the key break it.
+// The loop keeps the entry with the best score, and nothing breaks a tie.
 //
 // Bad:
 //
@@ -238,6 +260,8 @@
 //			winner, most = name, n
 //		}
 //	}
+//
+// Remedy: Break ties by the key.
 //
 // Good:
 //
@@ -249,15 +273,16 @@
 //
 // # Rule conflict
 //
-// The iterations fail to commute in some other way: a floating-point sum, stores
-// to one variable, memory that two entries may lead to, or calls whose effects are
-// not known in full.
+// The iterations may affect each other in some other way: through a floating-point
+// sum, a shared variable, or a call whose effects are not known.
 //
 // Bad:
 //
 //	for _, step := range m {
 //		step.Apply(state)
 //	}
+//
+// Remedy: Range over sorted keys.
 //
 // Good:
 //
@@ -267,9 +292,8 @@
 //
 // # Rule called-loop
 //
-// Code under a //mapmutcheck:deterministic directive calls into another of your
-// packages, and comes to a loop that -strict reports there. The directive is all
-// that it takes to report this. There is no fix at the call.
+// Code marked //mapmutcheck:deterministic reaches a loop that -strict reports in
+// another of your packages. This is reported at every level.
 //
 // Bad:
 //
@@ -277,6 +301,8 @@
 //	func Workflow(ctx workflow.Context, jobs map[string]Job) {
 //		fanout.StartEach(ctx, jobs) // for name, job := range jobs { ... }
 //	}
+//
+// Remedy: Fix that loop, or call something else.
 //
 // Good:
 //
@@ -287,13 +313,14 @@
 //
 // # Rule not-analysed
 //
-// Code goes through a map in a way that the analysis cannot follow, so nothing shows
-// that order is harmless. The function is over the size limit, or it hands a library's
-// walk a named function that does more than read.
+// The function is too large to analyse, or it passes a named function with side
+// effects to a method such as sync.Map.Range.
 //
 // Bad:
 //
 //	jobs.Range(queue.add)
+//
+// Remedy: Split the function, or write the call as a loop.
 //
 // Good:
 //
