@@ -9,31 +9,31 @@ import (
 // none for certain. They are few and broad: a hazard that one covers is left to -strict.
 var Assumptions = []*Row{
 	{
-		"any-error", "Any of several errors will do, in any order, and so will whatever a failed or cancelled loop has done.",
+		"any-error", "It does not matter which of several errors is returned, or how far a failed or cancelled loop got.",
 		nil, concernsFailure,
 	},
 	{
-		"separate-entries", "Calls for separate entries are independent, and separate entries lead to separate memory.",
+		"separate-entries", "Calls for different entries are independent, and different entries share no memory.",
 		nil, entriesAreSeparate,
 	},
 	{
-		"one-match", "The entry has to equal something that was given, and only one does.",
+		"one-match", "The loop looks for an entry that equals a given value, and only one does.",
 		nil, isLookup,
 	},
 	{
-		"unique-names", "No two entries have the same ID, name or time, so a sort by one has no ties, and a store or a delete under one concerns no other entry.",
+		"unique-names", "No two entries have the same ID, name or time, so sorting by one has no ties, and using one as a key has no collisions.",
 		nil, namesAreUnique,
 	},
 	{
-		"any-may-go", "The loop makes room in a map that is full, and any entry may go.",
+		"any-may-go", "The loop evicts from a full map, and any entry may go.",
 		nil, makesRoom,
 	},
 	{
-		"leftovers-dropped", "The function clears or replaces what the loop has left, or only asks whether it is empty, and nothing else has seen it.",
+		"leftovers-dropped", "The function discards what the loop left in the map, or only checks whether it is empty.",
 		nil, isDiscarded,
 	},
 	{
-		"new-keys-skipped", "A condition on the key, before the store, is there to tell the old keys from the new.",
+		"new-keys-skipped", "A condition on the key skips the keys that the loop has added.",
 		on(hazard.Rekeying, hazard.OtherEntry, hazard.Conflict), skipsNewKeys,
 	},
 	{
@@ -41,7 +41,7 @@ var Assumptions = []*Row{
 		on(hazard.Conflict), onlyRounds,
 	},
 	{
-		"sorted-elsewhere", "The function sorts the slice on another path, and callers that mind the order take that one.",
+		"sorted-elsewhere", "The function sorts the slice on another path, and callers that need an order take that path.",
 		nil, hasStep(flow.AlsoSorted),
 	},
 	{
@@ -49,11 +49,11 @@ var Assumptions = []*Row{
 		nil, isDiagnostic,
 	},
 	{
-		"not-the-product", "Nobody minds in tests, examples and scripts, outside their assertions. This also goes by the names of folders such as e2e and hack.",
+		"not-the-product", "Order does not matter in tests, examples and scripts, except in assertions. This also goes by folder names such as e2e and hack.",
 		nil, isSideProject,
 	},
 	{
-		"in-dependency", "Nobody minds the insides of another module, unless it returns a slice that this code could sort.",
+		"in-dependency", "Order inside another module does not matter, unless it returns a slice that this code could sort.",
 		nil, isInDependency,
 	},
 }

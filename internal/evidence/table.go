@@ -14,7 +14,7 @@ var Evidence = []*Row{
 		on(hazard.PartialSweep), deletesOrStops,
 	},
 	{
-		"stops-for-state", "The loop stops because of the state that an entry is in, and tells nothing of that entry.",
+		"stops-for-state", "The loop stops because of an entry's state, and does not report which entry that was.",
 		on(hazard.PartialSweep, hazard.OneOfMany), stopsForState,
 	},
 	{
@@ -22,67 +22,67 @@ var Evidence = []*Row{
 		on(hazard.Rekeying), unless(keyGrows, maySkipNewValues),
 	},
 	{
-		"stored-then-deleted", "The old key is deleted after the new one is stored, so a second visit loses an entry whose key stays as it is.",
+		"stored-then-deleted", "The old key is deleted after the new one is stored, so an entry is lost if a second visit leaves its key unchanged.",
 		on(hazard.Rekeying), unless(storedThenDeleted, maySkipNewValues),
 	},
 	{
-		"entries-clash", "Two entries of the constant table cannot both have their way.",
+		"entries-clash", "Two entries of a map literal overlap or collide.",
 		on(hazard.PatternTable, hazard.Replacer, hazard.ChainedReplacement, hazard.CollidingKeys), unless(entriesClash, mayHaveOneOrder),
 	},
 	{
-		"filled-at-run-time", "The patterns come from outside, so nothing keeps two of them from matching one text.",
+		"filled-at-run-time", "The patterns are added at run time, so two of them may match one string.",
 		on(hazard.PatternTable), filledAtRunTime,
 	},
 	{
-		"stops-after-first", "The loop is left once its slice has one element, although it has the code to add more.",
+		"stops-after-first", "The loop stops once its slice has one element, although it has code to append more.",
 		on(hazard.AnyExit), startsSlice,
 	},
 	{
-		"yes-or-no", "The function answers yes or no, and the first entry to have a say decides which.",
+		"yes-or-no", "The function returns a bool, and the first entry that qualifies decides it.",
 		on(hazard.ConflictingVerdicts), answersYesOrNo,
 	},
 	{
-		"fixes-one", "The loop brings one entry up to date, and does not tell which.",
+		"fixes-one", "The loop updates one entry, and does not report which.",
 		on(hazard.FirstDifference), tellsNothing,
 	},
 	{
-		"hashed", "A sum is there to be the same for the same contents.",
+		"hashed", "Equal contents are expected to have equal hashes.",
 		on(hazard.Hash), unless(always, mayHaveOneOrder, travelsAlong),
 	},
 	{
-		"kept-in-step", "The function compares the data with what it kept last time, and keeps it if they differ.",
+		"kept-in-step", "The function compares the data with a saved copy, and saves it if they differ.",
 		on(hazard.Comparison), unless(otherPartyIsKept, mayHaveOneOrder),
 	},
 	{
-		"key-outlives-call", "The text is a key of a map that other calls look in, with their own order.",
+		"key-outlives-call", "The string is a key of a map that other calls also use.",
 		on(hazard.Key), unless(keyOutlivesCall, mayHaveOneOrder),
 	},
 	{
-		"paired-with-kept", "The other list of the pair was stored by an earlier call.",
+		"paired-with-kept", "The other slice of the pair was stored by an earlier call.",
 		on(hazard.Position), unless(pairedWithKept, mayHaveOneOrder, travelsAlong),
 	},
 	{
-		"page", "The list is made anew for each call and cut from a start that the caller gives, so the pages do not fit.",
+		"page", "Each call builds the slice again and cuts it at the caller's offset, so pages overlap or have gaps.",
 		on(hazard.Position), unless(isPage, mayHaveOneOrder),
 	},
 	{
-		"source-file", "The text is source code, which people commit and review.",
+		"source-file", "The output is source code, which people commit and review.",
 		on(hazard.Generated), unless(always, mayHaveOneOrder, fillsImportBlock),
 	},
 	{
-		"ranked-by-count", "The list is sorted by a count, a flag or a coarse time alone, and those tie. This reads a name, to tell a count from an ID or a priority.",
+		"ranked-by-count", "The slice is sorted only by a count, a flag or a coarse time, which often tie. This goes by name, to tell a count from an ID or a priority.",
 		on(hazard.TiedRanking), unless(rankedByCount, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"ranked-and-cut", "The list is sorted by a score alone and then cut, so a tie decides which entries are kept.",
+		"ranked-and-cut", "The slice is sorted only by a score and then cut, so a tie decides which entries are kept.",
 		on(hazard.TiedRanking), unless(rankedAndCut, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"no-ordering", "The comparator can put each of two elements first, so the list is not sorted at all.",
+		"no-ordering", "The comparator can put each of two elements before the other, so the slice is not sorted.",
 		on(hazard.TiedRanking), unless(isNoOrdering, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"best-by-count", "The score is a count, and counts tie. This reads a name, to tell a count from a serial number.",
+		"best-by-count", "The score is a count, and counts tie. This goes by name, to tell a count from a serial number.",
 		on(hazard.TiedMaximum), bestByCount,
 	},
 	{
@@ -94,7 +94,7 @@ var Evidence = []*Row{
 		on(hazard.Listing), unless(endsAt(known.Displayed), isSortedLater, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"in-template", "A template that is given a list goes through it.",
+		"in-template", "The slice is passed to a template, which probably ranges over it.",
 		on(hazard.Listing), unless(endsAt(known.Template), mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
@@ -102,11 +102,11 @@ var Evidence = []*Row{
 		on(hazard.Stored), unless(hasStep(flow.Lines), mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"numbers-shown", "The function writes the numbers into a text.",
+		"numbers-shown", "The function writes the numbers into a string or an output.",
 		on(hazard.Numbering), numbersShown,
 	},
 	{
-		"sweep-cut-short", "The test expects one of the states that a partial sweep can leave, and does not show that its sweep can leave only one.",
+		"sweep-cut-short", "The test expects one state after a partial sweep, and its data does not rule out the others.",
 		on(hazard.MapState), unless(sweepCutShort, isRetried, isConditional, isLenient),
 	},
 	{
@@ -118,7 +118,7 @@ var Evidence = []*Row{
 		on(hazard.Ordered), unless(twoInOrder, mayHaveOneOrder, isBehindInterface, isTied, isConditional, isLenient),
 	},
 	{
-		"position-named", "The test expects at one position what only one entry has. This reads a name: a field called ID tells entries apart.",
+		"position-named", "The test expects, at one index, a value that only one entry has. This goes by name: a field called ID tells entries apart.",
 		on(hazard.Indexed), unless(positionNamed, mayHaveOneOrder, isBehindInterface, isTied, isConditional),
 	},
 	{
