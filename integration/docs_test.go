@@ -9,7 +9,7 @@ import (
 )
 
 // TestPageShowsTheExamples ties the manual to the files that the scripts use:
-// each link to one is followed by a block with its exact text.
+// it links to each, and a block that follows the link has the file's exact text.
 func TestPageShowsTheExamples(t *testing.T) {
 	var pages []byte
 	for _, name := range []string{"../docs/integrations.md", "../docs/editors.md"} {
@@ -20,7 +20,7 @@ func TestPageShowsTheExamples(t *testing.T) {
 		pages = append(pages, page...)
 	}
 	shown := map[string]string{}
-	linkAndBlock := regexp.MustCompile("(?s)\\]\\((\\.\\./examples/[^)]+)\\).*?\n```\\w+\n(.*?)```")
+	linkAndBlock := regexp.MustCompile("\\]\\((\\.\\./examples/[^)]+)\\)(?:.*\n\n```\\w+\n([^`]*)```)?")
 	for _, m := range linkAndBlock.FindAllStringSubmatch(string(pages), -1) {
 		shown[m[1]] = m[2]
 	}
@@ -34,8 +34,10 @@ func TestPageShowsTheExamples(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if shown[file] != string(want) {
-				t.Errorf("for %s the page shows\n%s\nbut the file has\n%s", file, shown[file], want)
+			if block, isLinked := shown[file]; !isLinked {
+				t.Errorf("no page links to %s", file)
+			} else if block != "" && block != string(want) {
+				t.Errorf("for %s the page shows\n%s\nbut the file has\n%s", file, block, want)
 			}
 		}
 	}

@@ -81,6 +81,7 @@ func (e *editor) belowSort() bool {
 
 // declaredInIgnoredFile reports whether a file for another platform declares
 // name in the package. An import of that name would break the build there.
+// go vet does not show such files of an external test package.
 func (e *editor) declaredInIgnoredFile(name string) bool {
 	return slices.ContainsFunc(e.Pass.IgnoredFiles, func(filename string) bool {
 		src, err := e.Pass.ReadFile(filename)

@@ -16,6 +16,8 @@ type table[K comparable, V any] interface {
 
 // An Iterator steps through a map as a range statement does: an entry deleted
 // before it is reached is not visited, and a value is read when it is reached.
+// Keys are not read again: after a store to -0.0 it still yields the equal key 0.0,
+// where Go would yield -0.0.
 type Iterator[K comparable, V any] struct {
 	Key   K
 	Value V

@@ -8,17 +8,17 @@ import (
 	"testing"
 )
 
-// TestREADME runs the replay that the README shows, which holds the example's loop to its place.
-func TestREADME(t *testing.T) {
+// TestReplayInDocs runs the replay that the manual shows, which holds the example's loop to its place.
+func TestReplayInDocs(t *testing.T) {
 	root := filepath.Join("..", "..")
-	readme, err := os.ReadFile(filepath.Join(root, "README.md"))
+	page, err := os.ReadFile(filepath.Join(root, "docs", "run.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	const start = "mapmutcheck run -order="
-	_, rest, found := strings.Cut(string(readme), start)
+	_, rest, found := strings.Cut(string(page), start)
 	if !found {
-		t.Fatal("the README shows no replay")
+		t.Fatal("the page shows no replay")
 	}
 	line, _, _ := strings.Cut(start+rest, "\n")
 	args := strings.Fields(line)
