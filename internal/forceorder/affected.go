@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
-	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
 
 // An impact is what some changed files can do to the tests of one module or workspace.
@@ -15,7 +15,7 @@ type impact struct {
 	rebuilt    map[string]bool // the folders of packages whose importers are affected too
 	retested   map[string]bool // those of packages whose own tests alone are
 	trees      []string        // folders in and below which all tests are
-	packages   map[string]*gotest.Package
+	packages   map[string]*gocmd.Package
 }
 
 var (
@@ -25,8 +25,8 @@ var (
 )
 
 // newImpact errs towards testing too much, since a test can read any file.
-func newImpact(changed []string, root string, listed []*gotest.Package) *impact {
-	im := &impact{rebuilt: make(map[string]bool), retested: make(map[string]bool), packages: make(map[string]*gotest.Package)}
+func newImpact(changed []string, root string, listed []*gocmd.Package) *impact {
+	im := &impact{rebuilt: make(map[string]bool), retested: make(map[string]bool), packages: make(map[string]*gocmd.Package)}
 	isPackage := make(map[string]bool)
 	for _, p := range listed {
 		im.packages[p.ImportPath], isPackage[p.Dir] = p, true
@@ -56,7 +56,7 @@ func newImpact(changed []string, root string, listed []*gotest.Package) *impact 
 	return im
 }
 
-func mayEmbed(p *gotest.Package, file string) bool {
+func mayEmbed(p *gocmd.Package, file string) bool {
 	return slices.ContainsFunc(p.EmbedPatterns, func(pattern string) bool {
 		for name := file; paths.Within(p.Dir, name) && name != p.Dir; name = filepath.Dir(name) {
 			if matches, _ := filepath.Match(filepath.FromSlash(strings.TrimPrefix(pattern, "all:")), name[len(p.Dir)+1:]); matches {
@@ -74,7 +74,7 @@ func isHidden(relative string) bool {
 }
 
 // affects reports whether the change can affect the tests of p, or keep them from building.
-func (im *impact) affects(p *gotest.Package) bool {
+func (im *impact) affects(p *gocmd.Package) bool {
 	if im.everything || im.retested[p.Dir] || slices.ContainsFunc(im.trees, func(dir string) bool { return paths.Within(dir, p.Dir) }) {
 		return true
 	}

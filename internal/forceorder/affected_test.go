@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
 func TestImpact(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "testdata", ".m") // which are no names of the project's own
-	roots := []*gotest.Package{
+	roots := []*gocmd.Package{
 		{ImportPath: "lib", EmbedPatterns: []string{"all:assets", "*.tmpl"}},
 		{ImportPath: "lib/inner"},
 		{ImportPath: "user"},
@@ -19,7 +19,7 @@ func TestImpact(t *testing.T) {
 	for _, p := range roots {
 		p.Dir = filepath.Join(root, p.ImportPath)
 	}
-	listed := append([]*gotest.Package{{ImportPath: "user.test", Dir: roots[2].Dir, Deps: []string{"lib", "user"}}}, roots...)
+	listed := append([]*gocmd.Package{{ImportPath: "user.test", Dir: roots[2].Dir, Deps: []string{"lib", "user"}}}, roots...)
 	for changed, want := range map[string]string{
 		"lib/lib.go":              "lib user",
 		"lib/lib.h":               "lib user",

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
 )
@@ -25,7 +26,7 @@ func (k *keptBinary) String() string {
 }
 
 // keep copies a test binary and the plan of the replay to the folder that -keep names.
-func (m *testedModule) keep(p *gotest.Package, binary *gotest.Binary) (*keptBinary, error) {
+func (m *testedModule) keep(p *gocmd.Package, binary *gotest.Binary) (*keptBinary, error) {
 	dir := m.absolute(m.tester.opts.keep)
 	name := filepath.Join(dir, strings.ReplaceAll(p.ImportPath, "/", "_"))
 	program, planFile := name+".test"+m.goCmd.GOEXE, name+".order.json"

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/blame"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
@@ -22,7 +23,7 @@ import (
 type controlled struct {
 	*session
 	goCmd   *gotest.Go
-	listed  []*gotest.Package // by all the builds
+	listed  []*gocmd.Package // by all the builds
 	overlay *instrument.Overlay
 	// folders gives the user's folder for each name that a stack trace may have for it.
 	folders map[string]string
@@ -31,7 +32,7 @@ type controlled struct {
 // list lists the packages of one build.
 func (s *session) list(ctx context.Context, goCmd *gotest.Go, query gotest.Query) (b *instrument.Build, err error) {
 	b = &instrument.Build{Go: goCmd}
-	b.Compile = func() (_ []*gotest.Package, err error) {
+	b.Compile = func() (_ []*gocmd.Package, err error) {
 		if !query.Export {
 			query.Export = true
 			b.Listed, err = s.listNow(ctx, goCmd, query) // now with the compiler's errors
@@ -42,7 +43,7 @@ func (s *session) list(ctx context.Context, goCmd *gotest.Go, query gotest.Query
 	return b, err
 }
 
-func (s *session) listNow(ctx context.Context, goCmd *gotest.Go, query gotest.Query) ([]*gotest.Package, error) {
+func (s *session) listNow(ctx context.Context, goCmd *gotest.Go, query gotest.Query) ([]*gocmd.Package, error) {
 	if s.console.progress("listing packages"); query.Export {
 		s.console.progress("compiling packages to find their map loops")
 	}
@@ -107,7 +108,7 @@ func (c *controlled) blameControl(tempDir string, progress func(string)) blame.C
 // checkLoopNames returns an error if -loop names a loop that none of the overlays has.
 func (s *session) checkLoopNames(all ...*controlled) error {
 	known := make(map[string]instrument.Loop)
-	var listed []*gotest.Package
+	var listed []*gocmd.Package
 	for _, c := range all {
 		maps.Copy(known, c.overlay.Loops)
 		listed = append(listed, c.listed...)
@@ -124,8 +125,8 @@ var loopPosition = regexp.MustCompile(`:\d+:\d+$`)
 
 // unknownLoop tells a name that is out of date from one in the wrong form, such
 // as the position that a report prints.
-func unknownLoop(name string, known map[string]instrument.Loop, listed []*gotest.Package) error {
-	holdsLoop := func(p *gotest.Package) bool { return p.IsUsers() && p.Path() == path.Dir(name) }
+func unknownLoop(name string, known map[string]instrument.Loop, listed []*gocmd.Package) error {
+	holdsLoop := func(p *gocmd.Package) bool { return p.IsUsers() && p.Path() == path.Dir(name) }
 	if loopPosition.MatchString(name) && slices.ContainsFunc(listed, holdsLoop) {
 		return fmt.Errorf("there is no map loop at %s; if the code has changed, run again without -order and -loop", name)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
 
@@ -100,7 +101,7 @@ func (t *tester) judge(ctx context.Context) (*testResult, error) {
 		switch {
 		case err == nil:
 			modules, all = append(modules, m), append(all, m.controlled)
-			broken = broken || slices.ContainsFunc(m.listed, func(p *gotest.Package) bool { return p.Error != nil })
+			broken = broken || slices.ContainsFunc(m.listed, func(p *gocmd.Package) bool { return p.Error != nil })
 		case errors.Is(err, errNothingToTest):
 			leftOut = true
 		case ctx.Err() != nil || len(t.targets) == 1 && target.Err == nil:

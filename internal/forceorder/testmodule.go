@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
@@ -123,7 +124,7 @@ func (t *tester) choosePackages(ctx context.Context, goCmd *gotest.Go, query got
 
 // isInput reports whether a cached pass depends on a file that p's tests have read. As
 // with go test, those outside the user's modules do not count.
-func (m *testedModule) isInput(p *gotest.Package, file string) bool {
+func (m *testedModule) isInput(p *gocmd.Package, file string) bool {
 	isIn := func(dir string) bool { return paths.Within(dir, file) }
 	temp := filepath.Dir(m.tempDir)
 	return slices.ContainsFunc(append(slices.Clone(m.goCmd.Modules), p.Module.Dir), isIn) && (!isIn(temp) || paths.Within(temp, p.Dir))

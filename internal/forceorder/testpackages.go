@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/blame"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
@@ -26,7 +27,7 @@ const maxBatch = 16
 func (m *testedModule) testAll(ctx context.Context) ([]*packageResult, error) {
 	var (
 		results []*packageResult
-		waiting []*gotest.Package
+		waiting []*gocmd.Package
 	)
 	byPath := make(map[string]*packageResult)
 	for _, p := range m.listed {
@@ -52,7 +53,7 @@ func (m *testedModule) testAll(ctx context.Context) ([]*packageResult, error) {
 		}
 		m.tester.printPackage(r)
 	}
-	slices.SortFunc(waiting, func(a, b *gotest.Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+	slices.SortFunc(waiting, func(a, b *gocmd.Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
 
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))
@@ -60,7 +61,7 @@ func (m *testedModule) testAll(ctx context.Context) ([]*packageResult, error) {
 		running.SetLimit(n)
 	}
 	for len(waiting) > 0 && ctx.Err() == nil {
-		var batch []*gotest.Package
+		var batch []*gocmd.Package
 		batch, waiting = nextBatch(waiting)
 		m.console.progress("building the tests of " + batch[0].ImportPath)
 		binaries, buildErr := m.build(ctx, batch)
@@ -85,13 +86,13 @@ func (m *testedModule) testAll(ctx context.Context) ([]*packageResult, error) {
 }
 
 // whyUntestable returns the errors that keep p or its tests from being built.
-func whyUntestable(p *gotest.Package, listed []*gotest.Package) error {
+func whyUntestable(p *gocmd.Package, listed []*gocmd.Package) error {
 	var messages []string
 	for _, q := range listed {
 		if q != p && q.ImportPath != p.ImportPath+".test" {
 			continue
 		}
-		for _, err := range append([]*gotest.PackageError{q.Error}, q.DepsErrors...) {
+		for _, err := range append([]*gocmd.PackageError{q.Error}, q.DepsErrors...) {
 			if err == nil {
 				continue
 			}
@@ -112,9 +113,9 @@ func whyUntestable(p *gotest.Package, listed []*gotest.Package) error {
 }
 
 // nextBatch takes packages whose binaries can share a folder.
-func nextBatch(waiting []*gotest.Package) (batch, rest []*gotest.Package) {
+func nextBatch(waiting []*gocmd.Package) (batch, rest []*gocmd.Package) {
 	for _, p := range waiting {
-		clashes := func(q *gotest.Package) bool { return strings.EqualFold(p.BinaryName(), q.BinaryName()) }
+		clashes := func(q *gocmd.Package) bool { return strings.EqualFold(p.BinaryName(), q.BinaryName()) }
 		if len(batch) < maxBatch && !slices.ContainsFunc(batch, clashes) {
 			batch = append(batch, p)
 		} else {
@@ -125,7 +126,7 @@ func nextBatch(waiting []*gotest.Package) (batch, rest []*gotest.Package) {
 }
 
 // build returns a binary for each package, or nil and the reason.
-func (m *testedModule) build(ctx context.Context, packages []*gotest.Package) ([]*gotest.Binary, error) {
+func (m *testedModule) build(ctx context.Context, packages []*gocmd.Package) ([]*gotest.Binary, error) {
 	dir, err := os.MkdirTemp(m.tempDir, "bin")
 	if err != nil {
 		return make([]*gotest.Binary, len(packages)), err
@@ -133,7 +134,7 @@ func (m *testedModule) build(ctx context.Context, packages []*gotest.Package) ([
 	return m.goCmd.Build(ctx, packages, m.buildFlags, dir)
 }
 
-func (m *testedModule) test(ctx context.Context, p *gotest.Package, binary *gotest.Binary, r *packageResult) error {
+func (m *testedModule) test(ctx context.Context, p *gocmd.Package, binary *gotest.Binary, r *packageResult) error {
 	defer os.Remove(binary.File)
 	start := time.Now()
 	defer func() { r.Seconds = secondsSince(start) }()
@@ -147,11 +148,11 @@ func (m *testedModule) test(ctx context.Context, p *gotest.Package, binary *gote
 		Control: m.blameControl(tempDir, func(doing string) { m.console.progress(p.ImportPath + ": " + doing) }),
 		Binary:  binary,
 		Flags:   m.goCmd.Flags,
-		HasBubbles: slices.ContainsFunc(m.listed, func(main *gotest.Package) bool {
+		HasBubbles: slices.ContainsFunc(m.listed, func(main *gocmd.Package) bool {
 			return main.ImportPath == p.ImportPath+".test" && slices.Contains(main.Deps, "testing/synctest")
 		}),
 		Plain: func() (*gotest.Binary, error) {
-			binaries, err := m.goCmd.Build(ctx, []*gotest.Package{p}, nil, tempDir)
+			binaries, err := m.goCmd.Build(ctx, []*gocmd.Package{p}, nil, tempDir)
 			return binaries[0], err
 		},
 	}

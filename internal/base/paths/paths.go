@@ -9,3 +9,11 @@ func Within(dir, name string) bool {
 	rel, err := filepath.Rel(dir, name)
 	return dir != "" && err == nil && filepath.IsLocal(rel)
 }
+
+// Resolve returns name as it is meant in dir.
+func Resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}

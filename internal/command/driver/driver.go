@@ -11,14 +11,12 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
@@ -68,8 +66,7 @@ type run struct {
 	tempDir    string
 	graph      *load.Graph
 	tasks      []*task
-	binaryID   []byte
-	store      *store
+	store      *diskcache.Store
 	supervisor *supervisor
 
 	hasFinished bool // once, which only a session goes on from
@@ -90,19 +87,12 @@ func start(ctx context.Context, cfg Config) (*run, error) {
 		return nil, fmt.Errorf("cannot create a temporary folder: %w", err)
 	}
 
-	var setup errgroup.Group
-	setup.Go(func() (err error) {
-		r.store = openStore()
-		if r.binaryID, err = hashFile(executable); err != nil {
-			return fmt.Errorf("cannot read the running program: %w", err)
-		}
-		return nil
-	})
+	r.store = diskcache.Open()
 	r.graph, err = load.Load(ctx, load.Config{
 		Dir: cfg.Dir, Args: cfg.Args, Programs: cfg.Programs, AnyFolder: cfg.AnyFolder, Tags: cfg.Tags, Tests: cfg.Tests,
 		Exclude: cfg.Exclude, Overlay: cfg.Overlay, TempDir: r.tempDir,
 	})
-	if err := cmp.Or(err, setup.Wait()); err != nil {
+	if err != nil {
 		r.close()
 		return nil, err
 	}
@@ -117,8 +107,8 @@ func (r *run) finish(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	r.hasFinished = true
-	r.store.trim()
-	return newResult(r.graph, r.tasks, r.store.warning()), nil
+	r.store.Trim()
+	return newResult(r.graph, r.tasks, r.store.Err()), nil
 }
 
 func (r *run) close() {

@@ -3,13 +3,10 @@ package driver
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 
-	"honnef.co/go/tools/lintcmd/cache"
-
+	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 )
@@ -20,10 +17,9 @@ import (
 // do not touch is shared between runs with different tags. An import counts
 // through its export, less the lines, so a change that leaves that as it was
 // goes no further.
-func (r *run) exportKey(t *task, v view) cache.ActionID {
+func (r *run) exportKey(t *task, v view) diskcache.Key {
 	p := t.pkg
 	hash := sha256.New()
-	fmt.Fprintf(hash, "binary %x\n", r.binaryID)
 	fmt.Fprintf(hash, "toolchain %q %q %q %q\n", p.Env.GOVERSION, p.Env.GOOS, p.Env.GOARCH, p.Env.GOEXPERIMENT)
 	fmt.Fprintf(hash, "package %q %q %q %q\n", p.Path, p.GoVersion, p.Module.Path, p.Module.Version)
 	for _, file := range inputFiles(p) {
@@ -35,14 +31,14 @@ func (r *run) exportKey(t *task, v view) cache.ActionID {
 	for _, source := range slices.Sorted(maps.Keys(t.imports)) {
 		fmt.Fprintf(hash, "import %q %x\n", source, t.imports[source].export.views[v].whole)
 	}
-	return cache.ActionID(hash.Sum(nil))
+	return diskcache.Key(hash.Sum(nil))
 }
 
 // recordKey is the key of a package's findings. They have an entry of their own,
 // so that a package first seen as a dependency is not taken to have none.
 // The digests add the ignored files, whose names a fix must not take for an import.
-func (r *run) recordKey(t *task, exportKey cache.ActionID) cache.ActionID {
-	return cache.Subkey(exportKey, fmt.Sprintf("findings %q %q %q", r.cfg.Flags, r.cfg.Explain, t.digests)) // fmt sorts the keys
+func (r *run) recordKey(t *task, exportKey diskcache.Key) diskcache.Key {
+	return sha256.Sum256(fmt.Appendf(nil, "findings %x %q %q %q", exportKey, r.cfg.Flags, r.cfg.Explain, t.digests)) // fmt sorts the keys
 }
 
 func inputFiles(p *load.Package) []string {
@@ -66,17 +62,4 @@ func (r *run) digestInputs(p *load.Package) (map[string]string, error) {
 		digests[file] = unit.Digest(content)
 	}
 	return digests, nil
-}
-
-func hashFile(name string) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return nil, err
-	}
-	return hash.Sum(nil), nil
 }

@@ -61,14 +61,14 @@ func (r *run) restore(t *task, v view) bool {
 	reply := unit.Reply{UsesTests: t.sharesKey() && v == fullView}
 	if t.root {
 		var entry recordEntry
-		if json.Unmarshal(r.store.get(r.recordKey(t, key)), &entry) != nil || entry.Lines != nil && *entry.Lines != t.importedLines() {
+		if json.Unmarshal(r.store.Get(r.recordKey(t, key)), &entry) != nil || entry.Lines != nil && *entry.Lines != t.importedLines() {
 			return false
 		}
 		reply.Record = entry.Record
 	}
 	if len(t.importers) > 0 {
 		reply.Export = new(unit.Export)
-		if reply.Export.UnmarshalBinary(r.store.get(key)) != nil {
+		if reply.Export.UnmarshalBinary(r.store.Get(key)) != nil {
 			return false
 		}
 	}
@@ -191,7 +191,7 @@ func (r *run) keep(t *task, reply unit.Reply) error {
 		if err != nil {
 			return err
 		}
-		r.store.put(key, data)
+		r.store.Put(key, data)
 	}
 	if reply.Record != nil {
 		entry := recordEntry{Record: reply.Record}
@@ -202,7 +202,7 @@ func (r *run) keep(t *task, reply unit.Reply) error {
 		if err != nil {
 			return err
 		}
-		r.store.put(r.recordKey(t, key), data)
+		r.store.Put(r.recordKey(t, key), data)
 	}
 	return nil
 }

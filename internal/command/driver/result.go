@@ -42,10 +42,10 @@ type Failure struct {
 	Detail  string // the start of a stack trace, which varies between runs
 }
 
-func newResult(graph *load.Graph, tasks []*task, cacheWarning string) *Result {
+func newResult(graph *load.Graph, tasks []*task, cacheErr error) *Result {
 	r := &Result{Warnings: graph.Notes, Files: make(map[string]string), Modules: graph.Modules}
-	if cacheWarning != "" {
-		r.Warnings = append(r.Warnings, cacheWarning)
+	if cacheErr != nil {
+		r.Warnings = append(r.Warnings, "cannot write to the cache, so the next run will be slow too (MAPMUTCHECK_CACHE names another folder): "+cacheErr.Error())
 	}
 	for _, env := range graph.Envs {
 		r.GoRoots = append(r.GoRoots, env.GOROOT)

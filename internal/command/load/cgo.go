@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
 // Cgo describes the part of a package that cgo must translate before it can be
@@ -15,22 +17,24 @@ type Cgo struct {
 	OtherFiles []string // headers and SWIG interfaces
 	Settings   []string // the compiler and its flags
 
+	goCmd    *gocmd.Go
 	query    *query
 	patterns []string
 }
 
-func newCgo(q *query, env goEnv, l *listed) *Cgo {
+func newCgo(q *query, goCmd *gocmd.Go, l *gocmd.Package) *Cgo {
 	if len(l.CgoFiles)+len(l.SwigFiles)+len(l.SwigCXXFiles) == 0 {
 		return nil
 	}
 	c := &Cgo{
 		GoFiles:    inDir(l.Dir, l.CgoFiles),
 		OtherFiles: inDir(l.Dir, slices.Concat(l.HFiles, l.SwigFiles, l.SwigCXXFiles)),
-		Settings:   slices.Concat([]string{env.CC, env.CGO_CFLAGS, env.CGO_CPPFLAGS}, l.CgoCFLAGS, l.CgoCPPFLAGS, l.CgoPkgConfig),
+		Settings:   slices.Concat([]string{goCmd.CC, goCmd.CGO_CFLAGS, goCmd.CGO_CPPFLAGS}, l.CgoCFLAGS, l.CgoCPPFLAGS, l.CgoPkgConfig),
+		goCmd:      goCmd,
 		query:      q,
-		patterns:   []string{l.path()},
+		patterns:   []string{l.Path()},
 	}
-	if l.path() == "command-line-arguments" {
+	if l.Path() == "command-line-arguments" {
 		c.patterns = q.patterns
 	}
 	return c
@@ -38,8 +42,8 @@ func newCgo(q *query, env goEnv, l *listed) *Cgo {
 
 // generatedImports returns what the output of cgo and SWIG may import, given
 // that the runtime's own cgo packages cannot import what depends on them.
-func generatedImports(l *listed) []string {
-	switch l.path() {
+func generatedImports(l *gocmd.Package) []string {
+	switch l.Path() {
 	case "runtime/cgo":
 		return nil
 	case "runtime/race", "runtime/msan", "runtime/asan":
@@ -53,18 +57,14 @@ func generatedImports(l *listed) []string {
 
 // Translate runs cgo, and returns the Go files that take the place of c.GoFiles.
 func (c *Cgo) Translate(ctx context.Context) ([]string, error) {
-	type compiled struct {
-		CompiledGoFiles []string
-		Error           *listError
-	}
-	packages, err := goList[compiled](ctx, c.query, c.patterns, "-compiled")
+	packages, err := c.goCmd.List(ctx, c.query.flags("-compiled"), c.patterns)
 	if err != nil {
 		return nil, err
 	}
 	var generated []string
 	for _, p := range packages {
 		if p.Error != nil {
-			return nil, errors.New(p.Error.message(c.query))
+			return nil, errors.New(c.query.describe(*p.Error))
 		}
 		for _, file := range p.CompiledGoFiles {
 			if filepath.IsAbs(file) { // in the build cache, not in the package's folder

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/base/goflags"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
 // checkGOFLAGS refuses an overlay: go list would describe its files, while the
 // analysis and the fixes use those on disk.
 func checkGOFLAGS(value string) error {
-	flags, err := goflags.Split(value)
+	flags, err := gocmd.SplitFlags(value)
 	if err != nil {
 		return err
 	}

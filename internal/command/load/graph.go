@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 )
 
@@ -46,13 +48,13 @@ func (b *builder) add(q *query, l listing) {
 		b.addFailed(q, l.err)
 		return
 	}
-	b.graph.Envs = append(b.graph.Envs, l.env.Env)
-	c := &converter{builder: b, query: q, env: l.env, byID: make(map[string]*listed), done: make(map[*listed]*Package)}
+	b.graph.Envs = append(b.graph.Envs, l.goCmd.Toolchain)
+	c := &converter{builder: b, query: q, goCmd: l.goCmd, byID: make(map[string]*gocmd.Package), done: make(map[*gocmd.Package]*Package)}
 	for _, p := range l.packages {
 		c.byID[p.ImportPath] = p
 	}
 	for _, p := range l.packages {
-		if !p.DepOnly && p.ForTest == "" && !p.isTestMain() {
+		if p.IsRoot() {
 			c.addRoots(p)
 		}
 	}
@@ -81,14 +83,14 @@ func (b *builder) matched(args []string) {
 type converter struct {
 	*builder
 	query *query
-	env   goEnv
-	byID  map[string]*listed
-	done  map[*listed]*Package // nil while a package's imports are being converted
+	goCmd *gocmd.Go
+	byID  map[string]*gocmd.Package
+	done  map[*gocmd.Package]*Package // nil while a package's imports are being converted
 }
 
 // addRoots adds the units that go vet would report on for a matched package:
 // the package with its own tests, and its external tests.
-func (c *converter) addRoots(plain *listed) {
+func (c *converter) addRoots(plain *gocmd.Package) {
 	whole := false
 	for _, pattern := range plain.Match {
 		args := c.query.args[pattern]
@@ -111,7 +113,7 @@ func (c *converter) addRoots(plain *listed) {
 		ignored = slices.Concat(ignored, plain.TestGoFiles)
 	}
 	variant := " [" + plain.ImportPath + ".test]"
-	for _, l := range []*listed{cmp.Or(c.byID[plain.ImportPath+variant], plain), c.byID[plain.ImportPath+"_test"+variant]} {
+	for _, l := range []*gocmd.Package{cmp.Or(c.byID[plain.ImportPath+variant], plain), c.byID[plain.ImportPath+"_test"+variant]} {
 		if l == nil {
 			continue
 		}
@@ -145,22 +147,22 @@ func (c *converter) addRoots(plain *listed) {
 	}
 }
 
-func (c *converter) convert(l *listed) *Package {
+func (c *converter) convert(l *gocmd.Package) *Package {
 	if p, ok := c.done[l]; ok {
 		if p == nil {
 			// go list marks one package of a cycle, but not always one in the cycle.
-			return &Package{Path: l.path(), Error: "import cycle not allowed"}
+			return &Package{Path: l.Path(), Error: "import cycle not allowed"}
 		}
 		return p
 	}
 	c.done[l] = nil
 	p := &Package{
-		Path:      l.path(),
+		Path:      l.Path(),
 		Dir:       l.Dir,
 		GoFiles:   inDir(l.Dir, l.GoFiles),
-		Cgo:       newCgo(c.query, c.env, l),
-		GoVersion: toolchain.Language(c.env.GOVERSION),
-		Env:       c.env.Env,
+		Cgo:       newCgo(c.query, c.goCmd, l),
+		GoVersion: toolchain.Language(c.goCmd.GOVERSION),
+		Env:       c.goCmd.Toolchain,
 		named:     make(map[string]bool),
 	}
 	if l.Module != nil {
@@ -168,7 +170,7 @@ func (c *converter) convert(l *listed) *Package {
 		p.GoVersion = "go" + cmp.Or(l.Module.GoVersion, "1.16") // the go command's default
 	}
 	if l.Error != nil {
-		p.Error = l.Error.message(c.query)
+		p.Error = c.query.describe(*l.Error)
 	} else {
 		p.Imports = c.imports(l, p.Cgo != nil)
 	}
@@ -176,7 +178,7 @@ func (c *converter) convert(l *listed) *Package {
 	return c.done[l]
 }
 
-func (c *converter) imports(l *listed, cgo bool) map[string]*Package {
+func (c *converter) imports(l *gocmd.Package, cgo bool) map[string]*Package {
 	ids := make(map[string]string) // by the path in the source
 	for _, id := range l.Imports {
 		ids[id] = id
@@ -203,7 +205,8 @@ func (c *converter) imports(l *listed, cgo bool) map[string]*Package {
 // that matters to the analysis, adding p if there is none.
 func (b *builder) intern(p *Package) *Package {
 	var key strings.Builder
-	fmt.Fprintf(&key, "%q %q %q %q %q %v %v", p.Path, p.Dir, p.Sources(), p.GoVersion, p.Error, p.Module, p.Env)
+	fmt.Fprintf(&key, "%q %q %q %q %q %v", p.Path, p.Dir, p.Sources(), p.GoVersion, p.Error, p.Env)
+	fmt.Fprintf(&key, " %q %q %t", p.Module.Path, p.Module.Version, p.Module.Main)
 	for _, source := range slices.Sorted(maps.Keys(p.Imports)) {
 		fmt.Fprintf(&key, " %q=%p", source, p.Imports[source])
 	}
@@ -214,32 +217,18 @@ func (b *builder) intern(p *Package) *Package {
 	return p
 }
 
-// path strips the variant from an ID such as "p [p.test]".
-func (l *listed) path() string {
-	path, _, _ := strings.Cut(l.ImportPath, " [")
-	return path
-}
-
-// isTestMain reports whether l is the generated main package of a test.
-func (l *listed) isTestMain() bool {
-	return l.Name == "main" && len(l.Match) == 0 && strings.HasSuffix(l.ImportPath, ".test")
-}
-
-func (e *listError) message(q *query) string {
-	text := strings.TrimSpace(e.Err)
-	if e.Pos == "" {
-		return text
+// describe spells the position of an error as an absolute name.
+func (q *query) describe(e gocmd.PackageError) string {
+	if e.Pos != "" {
+		e.Pos = paths.Resolve(q.root.dir, e.Pos)
 	}
-	return inDir(q.root.dir, []string{e.Pos})[0] + ": " + text
+	return e.Error()
 }
 
 func inDir(dir string, names []string) []string {
 	files := make([]string, len(names))
 	for i, name := range names {
-		files[i] = name
-		if !filepath.IsAbs(name) {
-			files[i] = filepath.Join(dir, name)
-		}
+		files[i] = paths.Resolve(dir, name)
 	}
 	return files
 }

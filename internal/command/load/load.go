@@ -1,8 +1,5 @@
 // Package load turns command-line arguments into a graph of packages. It asks
 // the go command for names only: nothing is compiled or type-checked.
-//
-// It calls go list itself because go/packages runs cgo and hashes every source
-// file on each call, which is most of the time of a run that hits the cache.
 package load
 
 import (
@@ -16,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
 // A Config says what to load.
@@ -43,7 +40,7 @@ type Graph struct {
 	Modules map[string]string // the folder of each main module, by module path
 	Errors  []error           // modules and arguments that could not be loaded
 	Notes   []string          // arguments that were passed over, and why
-	Envs    []Env             // one for each run of go list that succeeded
+	Envs    []gocmd.Toolchain // one for each run of go list that succeeded
 }
 
 // A Package is a unit of compilation: a package, a variant of it that is built
@@ -55,8 +52,8 @@ type Package struct {
 	Cgo       *Cgo                // nil unless the package uses cgo
 	Imports   map[string]*Package // by the path that the source uses; without unsafe
 	GoVersion string              // the language version, such as "go1.21"
-	Module    Module
-	Env       Env
+	Module    gocmd.Module        // zero for the standard library and for files outside any module
+	Env       gocmd.Toolchain
 	Error     string // why the package cannot be built; it then has no Imports
 
 	// IgnoredFiles, of a root, are the Go files of its folder that only another build uses.
@@ -65,29 +62,6 @@ type Package struct {
 	whole    bool            // named by a pattern or a folder
 	named    map[string]bool // files named one by one
 	excluded map[string]bool // files that the settings leave out
-}
-
-// A Module is zero for the standard library and for files outside any module.
-type Module struct {
-	Path, Version, Dir, GoVersion string
-	Main                          bool
-}
-
-// Env is the part of the go command's environment that bears on the analysis.
-type Env struct {
-	GOVERSION, GOOS, GOARCH, GOEXPERIMENT string
-	GOROOT, GOMODCACHE                    string
-}
-
-// ReadEnv asks the go command.
-func ReadEnv(ctx context.Context) (Env, error) {
-	env, err := new(query).env(ctx)
-	return env.Env, err
-}
-
-// Owns reports whether name is in the Go installation or the module cache.
-func (e Env) Owns(name string) bool {
-	return paths.Within(e.GOROOT, name) || paths.Within(e.GOMODCACHE, name)
 }
 
 // Shows reports whether the arguments ask for the findings in a file of p.

@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
 	"github.com/mapmutcheck/mapmutcheck/internal/finding"
@@ -20,7 +21,7 @@ import (
 type workspace struct {
 	host Host
 	conn *jsonrpc2.Conn
-	env  func() (load.Env, error)
+	env  func() gocmd.Toolchain
 
 	turn      *semaphore.Weighted // guards the rest
 	projects  map[root]*project
@@ -34,10 +35,18 @@ type publication struct {
 	diagnostics []diagnostic
 }
 
+func readToolchain() gocmd.Toolchain {
+	goCmd, err := gocmd.Open(context.Background(), "", "off")
+	if err != nil {
+		return gocmd.Toolchain{} // the analysis tells what is wrong with the go command
+	}
+	return goCmd.Toolchain
+}
+
 func newWorkspace(host Host, conn *jsonrpc2.Conn) *workspace {
 	return &workspace{
 		host: host, conn: conn,
-		env:       sync.OnceValues(func() (load.Env, error) { return load.ReadEnv(context.Background()) }),
+		env:       sync.OnceValue(readToolchain),
 		turn:      semaphore.NewWeighted(1),
 		projects:  map[root]*project{},
 		published: map[string]publication{},
@@ -114,7 +123,7 @@ func (w *workspace) assign(snap *snapshot) (troubles []string) {
 	for _, p := range w.projects {
 		p.overlay = load.Overlay{}
 	}
-	env, _ := w.env() // the analysis tells what is wrong with the go command
+	env := w.env()
 	for _, file := range slices.Sorted(maps.Keys(snap.docs)) {
 		if env.Owns(file) {
 			continue // the user has followed a definition into code that is not theirs

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/base/goflags"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
 // A role says where a flag of go test belongs.
@@ -144,7 +144,7 @@ func (f *Flags) TakeAll(args []string) error {
 // the test binary, and -ldflags, which a build has to add to. It refuses the
 // unsupported ones, which would otherwise reach the build or be dropped unseen.
 func (f *Flags) withDefaults(value string) (*Flags, error) {
-	args, err := goflags.Split(value)
+	args, err := gocmd.SplitFlags(value)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 )
 
 // An Input is something outside the binary that a test has read.
@@ -49,7 +51,7 @@ func (l *InputLog) collect(dir string) {
 		case Variable:
 			l.inputs[Input{Variable, name}] = true
 		case Opened, Examined:
-			l.inputs[Input{InputKind(kind), resolve(dir, name)}] = true
+			l.inputs[Input{InputKind(kind), paths.Resolve(dir, name)}] = true
 		case "chdir":
 			dir = name
 			l.inputs[Input{Examined, dir}] = true

@@ -22,8 +22,9 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"honnef.co/go/tools/lintcmd/cache"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
 )
@@ -60,18 +61,18 @@ type Config struct {
 // A Build is some packages under one set of build tags.
 type Build struct {
 	Go     *gotest.Go
-	Listed []*gotest.Package
+	Listed []*gocmd.Package
 	// Loose are programs that the go command does not list, since build constraints
 	// exclude them. Of each, the first file is rewritten, as far as its types are known.
-	Loose []*gotest.Package
+	Loose []*gocmd.Package
 	// Compile lists the packages again with their export data. It is called only if
 	// types are needed.
-	Compile func() ([]*gotest.Package, error)
+	Compile func() ([]*gocmd.Package, error)
 }
 
 // A unit is a package to rewrite.
 type unit struct {
-	*gotest.Package
+	*gocmd.Package
 	orderedPath       string // the import path of its copy of package ordered
 	loose, mayBeNamed bool
 	rewritten         []sourceFile
@@ -83,7 +84,7 @@ func Packages(cfg Config) (*Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	var listed []*gotest.Package
+	var listed []*gocmd.Package
 	for _, b := range cfg.Builds {
 		listed = append(listed, b.Listed...)
 	}
@@ -110,7 +111,7 @@ func Packages(cfg Config) (*Overlay, error) {
 }
 
 // unfitFiles returns the files that no rewritten text can stand in for, with the reasons.
-func unfitFiles(listed []*gotest.Package, units []*unit) map[string]string {
+func unfitFiles(listed []*gocmd.Package, units []*unit) map[string]string {
 	unfit := make(map[string]string)
 	for _, p := range listed {
 		for _, name := range slices.Concat(p.EmbedFiles, p.TestEmbedFiles, p.XTestEmbedFiles) {
@@ -162,14 +163,14 @@ func (o *Overlay) add(u *unit, layout *layout, unfit map[string]string) error {
 // chooseUnits picks one variant of each package: the one with its own test files, if
 // there is one.
 func chooseUnits(cfg Config, b *Build, layout *layout) []*unit {
-	byPath := make(map[string]*gotest.Package)
+	byPath := make(map[string]*gocmd.Package)
 	for _, p := range b.Listed {
 		wanted := p.IsUsers() || cfg.Dependencies && p.Module != nil
 		if wanted && !p.IsTestMain() && p.Error == nil && (byPath[p.Path()] == nil || p.ForTest == p.Path()) {
 			byPath[p.Path()] = p
 		}
 	}
-	packages := slices.SortedFunc(maps.Values(byPath), func(a, b *gotest.Package) int { return cmp.Compare(a.Path(), b.Path()) })
+	packages := slices.SortedFunc(maps.Values(byPath), func(a, b *gocmd.Package) int { return cmp.Compare(a.Path(), b.Path()) })
 	var units []*unit
 	for i, p := range slices.Concat(packages, b.Loose) {
 		if provider := layout.provider(p); provider != nil {
@@ -186,9 +187,10 @@ func chooseUnits(cfg Config, b *Build, layout *layout) []*unit {
 
 // rewriteAll gives each unit its rewritten files.
 func rewriteAll(b *Build, units []*unit) error {
-	store := openStore(b.Go.GOVERSION + " " + b.Go.GOARCH)
-	defer store.trim()
-	g := &graph{make(map[string]*gotest.Package), make(map[string][]byte), make(map[string]cache.ActionID), store.salt}
+	// Finding the types again would cost more than most tests do.
+	store := diskcache.Open()
+	defer store.Trim()
+	g := &graph{make(map[string]*gocmd.Package), make(map[string][]byte), make(map[string]diskcache.Key), fmt.Sprintln("rewritten", b.Go.GOVERSION, b.Go.GOARCH)}
 	for _, p := range slices.Concat(b.Listed, b.Loose) {
 		g.packages[p.ImportPath] = p
 	}
@@ -208,7 +210,7 @@ func rewriteAll(b *Build, units []*unit) error {
 	var missing []*unit
 	for _, u := range units {
 		var ok bool
-		if u.rewritten, ok = store.get(g.unitKey(u)); !ok {
+		if u.rewritten, ok = diskcache.GetValue[[]sourceFile](store, g.unitKey(u)); !ok {
 			missing = append(missing, u)
 		}
 	}
@@ -236,7 +238,7 @@ func rewriteAll(b *Build, units []*unit) error {
 		key := g.unitKey(u)
 		group.Go(func() (err error) {
 			if u.rewritten, err = u.rewrite(g.texts, exports, b.Go.GOARCH); err == nil {
-				store.put(key, u.rewritten)
+				diskcache.PutValue(store, key, u.rewritten)
 			}
 			return err
 		})

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/ordered"
 )
@@ -38,7 +39,7 @@ type layout struct {
 	// cache knows a package by its folder.
 	linkDir string
 	// host is the main module whose copy of package ordered serves vendored code.
-	host *gotest.Module
+	host *gocmd.Module
 	// embedsAll holds the folders of modules where go:embed would take in that copy.
 	embedsAll map[string]bool
 
@@ -48,7 +49,7 @@ type layout struct {
 	direct   bool                      // the user's code imports sharedModule
 }
 
-func newLayout(goCmd *gotest.Go, listed []*gotest.Package, tempDir string) *layout {
+func newLayout(goCmd *gotest.Go, listed []*gocmd.Package, tempDir string) *layout {
 	l := &layout{
 		goCmd:     goCmd,
 		linkDir:   filepath.Join(tempDir, "modules"),
@@ -88,18 +89,18 @@ func embedsOrdered(pattern string) bool {
 
 // provider returns the module whose copy of package ordered p is to import, or nil
 // if it can import none. A vendored tree cannot be given another module.
-func (l *layout) provider(p *gotest.Package) *gotest.Module {
+func (l *layout) provider(p *gocmd.Package) *gocmd.Module {
 	switch {
 	case p.IsVendored():
 		return l.host
 	case p.IsUsers() && (!l.embedsAll[p.Module.Dir] || l.goCmd.HasVendorFolder()):
 		return p.Module
 	}
-	return &gotest.Module{Path: sharedModule.Path}
+	return &gocmd.Module{Path: sharedModule.Path}
 }
 
 // add puts a rewritten file of p into the overlay.
-func (l *layout) add(p *gotest.Package, file sourceFile) error {
+func (l *layout) add(p *gocmd.Package, file sourceFile) error {
 	name := file.Path
 	if !p.IsUsers() && !p.IsVendored() {
 		link, err := l.link(p.Module)
@@ -117,7 +118,7 @@ func (l *layout) add(p *gotest.Package, file sourceFile) error {
 }
 
 // provide adds a module's copy of package ordered.
-func (l *layout) provide(m *gotest.Module) error {
+func (l *layout) provide(m *gocmd.Module) error {
 	if m.Path == sharedModule.Path {
 		return l.provideShared()
 	}
@@ -177,7 +178,7 @@ func shortHash(text string) string {
 }
 
 // link replaces a module of the module cache by a link to it, and returns the link.
-func (l *layout) link(m *gotest.Module) (string, error) {
+func (l *layout) link(m *gocmd.Module) (string, error) {
 	version := module.Version{Path: m.Path, Version: m.Version}
 	if link, done := l.replaced[version]; done {
 		return link, nil

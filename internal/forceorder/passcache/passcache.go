@@ -13,32 +13,30 @@ import (
 	"slices"
 	"time"
 
-	"honnef.co/go/tools/lintcmd/cache"
-
 	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 )
 
 // A Cache holds a result of type R for each package that has passed. A nil one holds nothing.
 type Cache[R any] struct {
-	disk     *cache.DiskCache
+	store    *diskcache.Store
 	salt     string
 	listedAt time.Time
-	packages map[string]*gotest.Package // by ImportPath
+	packages map[string]*gocmd.Package // by ImportPath
 }
 
 // Open returns the cache for packages that were listed with their build IDs, starting at
 // listedAt, or nil if there is none. Options holds all else that decides how they are run.
-func Open[R any](goCmd *gotest.Go, listed []*gotest.Package, listedAt time.Time, options string) *Cache[R] {
-	disk, _ := diskcache.Open()
-	program, err := diskcache.ProgramID()
-	if disk == nil || err != nil {
+func Open[R any](goCmd *gotest.Go, listed []*gocmd.Package, listedAt time.Time, options string) *Cache[R] {
+	store := diskcache.Open()
+	if store.IsOff() {
 		return nil
 	}
 	expiry, _ := os.ReadFile(filepath.Join(goCmd.GOCACHE, "testexpire.txt")) // go clean -testcache writes it
-	c := &Cache[R]{disk: disk, listedAt: listedAt, packages: make(map[string]*gotest.Package)}
+	c := &Cache[R]{store: store, listedAt: listedAt, packages: make(map[string]*gocmd.Package)}
 	// The runtime reads GODEBUG before the log of inputs starts.
-	c.salt = fmt.Sprintf("passed %q", append(goCmd.Flags.Args(), program, options, goCmd.GOFLAGS, os.Getenv("GODEBUG"), string(expiry)))
+	c.salt = fmt.Sprintf("passed %q", append(goCmd.Flags.Args(), options, goCmd.GOFLAGS, os.Getenv("GODEBUG"), string(expiry)))
 	for _, p := range listed {
 		c.packages[p.ImportPath] = p
 	}
@@ -52,13 +50,13 @@ type entry[R any] struct {
 }
 
 // Get returns the result that was put for p, if it still holds.
-func (c *Cache[R]) Get(p *gotest.Package) (result R, ok bool) {
+func (c *Cache[R]) Get(p *gocmd.Package) (result R, ok bool) {
 	key, ok := c.key(p)
 	if !ok {
 		return result, false
 	}
 	var e entry[R]
-	if data, _, err := cache.GetBytes(c.disk, key); err != nil || json.Unmarshal(data, &e) != nil {
+	if json.Unmarshal(c.store.Get(key), &e) != nil {
 		return result, false
 	}
 	state, _ := stateOf(e.Inputs)
@@ -66,7 +64,7 @@ func (c *Cache[R]) Get(p *gotest.Package) (result R, ok bool) {
 }
 
 // Put records a pass of tests that read these inputs.
-func (c *Cache[R]) Put(p *gotest.Package, inputs []gotest.Input, result R) {
+func (c *Cache[R]) Put(p *gocmd.Package, inputs []gotest.Input, result R) {
 	key, ok := c.key(p)
 	if !ok {
 		return
@@ -76,12 +74,12 @@ func (c *Cache[R]) Put(p *gotest.Package, inputs []gotest.Input, result R) {
 		return // what passed may not be what the key and the state describe
 	}
 	if data, err := json.Marshal(entry[R]{inputs, state, result}); err == nil {
-		_ = cache.PutBytes(c.disk, key, data)
+		c.store.Put(key, data)
 	}
 }
 
 // sources returns the user's files that p's tests are built from.
-func (c *Cache[R]) sources(p *gotest.Package) []gotest.Input {
+func (c *Cache[R]) sources(p *gocmd.Package) []gotest.Input {
 	var files []gotest.Input
 	for _, importPath := range c.packages[p.ImportPath+".test"].Deps {
 		if dep := c.packages[importPath]; dep != nil && dep.IsUsers() {
@@ -95,7 +93,7 @@ func (c *Cache[R]) sources(p *gotest.Package) []gotest.Input {
 
 // key identifies p's test binary without linking it, by the go command's ID for each of
 // the packages in it.
-func (c *Cache[R]) key(p *gotest.Package) (key cache.ActionID, ok bool) {
+func (c *Cache[R]) key(p *gocmd.Package) (key diskcache.Key, ok bool) {
 	if c == nil || c.packages[p.ImportPath+".test"] == nil {
 		return key, false
 	}
@@ -111,7 +109,7 @@ func (c *Cache[R]) key(p *gotest.Package) (key cache.ActionID, ok bool) {
 		}
 		fmt.Fprintln(hash, dep.ImportPath, dep.BuildID)
 	}
-	return cache.ActionID(hash.Sum(nil)), true
+	return diskcache.Key(hash.Sum(nil)), true
 }
 
 // stateOf returns a hash of what the inputs now are, and when a file among them was

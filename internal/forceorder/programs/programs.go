@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/toolchain"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/gotest"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/instrument"
@@ -30,7 +31,7 @@ type Programs struct {
 	gotest.Query
 	// Loose has a package for each file of a program that build constraints exclude,
 	// as they do the usual gen.go. The query lists what they import.
-	Loose []*gotest.Package
+	Loose []*gocmd.Package
 	// Tags holds the value of each -tags in the command and the go:generate lines.
 	Tags []string
 	// Covered says that the command builds with -cover.
@@ -41,14 +42,14 @@ type finder struct {
 	Programs
 	goCmd   *gotest.Go
 	context build.Context
-	modules map[string]*gotest.Module // by folder
+	modules map[string]*gocmd.Module // by folder
 	tools   []string
 	scanned map[string]bool
 }
 
 // Find returns the programs for a command that runs in dir.
 func Find(goCmd *gotest.Go, dir string, command []string) (*Programs, error) {
-	f := &finder{goCmd: goCmd, context: build.Default, modules: make(map[string]*gotest.Module), scanned: make(map[string]bool)}
+	f := &finder{goCmd: goCmd, context: build.Default, modules: make(map[string]*gocmd.Module), scanned: make(map[string]bool)}
 	f.context.GOOS, f.context.GOARCH, f.context.CgoEnabled = goCmd.GOOS, goCmd.GOARCH, goCmd.CGO_ENABLED == "1"
 	f.context.BuildTags = strings.Fields(strings.ReplaceAll(goCmd.Flags.Value("tags"), ",", " "))
 	for _, root := range goCmd.Modules {
@@ -103,7 +104,7 @@ func (f *finder) addModule(dir string) error {
 	if file.Module == nil {
 		return fmt.Errorf("%s has no module line", file.Syntax.Name)
 	}
-	m := &gotest.Module{Path: file.Module.Mod.Path, Dir: dir, Main: true}
+	m := &gocmd.Module{Path: file.Module.Mod.Path, Dir: dir, Main: true}
 	if file.Go != nil {
 		m.GoVersion = file.Go.Version
 	}
@@ -115,7 +116,7 @@ func (f *finder) addModule(dir string) error {
 }
 
 // moduleOf returns nil unless dir is in a main module.
-func (f *finder) moduleOf(dir string) *gotest.Module {
+func (f *finder) moduleOf(dir string) *gocmd.Module {
 	for !hasGoMod(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
@@ -151,7 +152,7 @@ func (f *finder) readCommand(dir, text string, isUsers bool) {
 func (f *finder) addNamed(dir, verb, word string) bool {
 	if verb == "tool" {
 		i := slices.IndexFunc(f.tools, func(tool string) bool {
-			return tool == word || (&gotest.Package{ImportPath: tool}).BinaryName() == word+".test"
+			return tool == word || (&gocmd.Package{ImportPath: tool}).BinaryName() == word+".test"
 		})
 		if i >= 0 {
 			f.Patterns = append(f.Patterns, f.tools[i])
@@ -220,7 +221,7 @@ func (f *finder) scan(dir string) {
 
 // addLoose adds a package that starts with an excluded file, and has those of the
 // others that could be part of the same program.
-func (f *finder) addLoose(module *gotest.Module, dir string, file mainFile, others []mainFile) {
+func (f *finder) addLoose(module *gocmd.Module, dir string, file mainFile, others []mainFile) {
 	files, hasMain := []mainFile{file}, instrument.DeclaresMain(file.syntax)
 	for _, other := range others {
 		if other != file && (!hasMain || !instrument.DeclaresMain(other.syntax)) {
@@ -228,7 +229,7 @@ func (f *finder) addLoose(module *gotest.Module, dir string, file mainFile, othe
 		}
 	}
 	rel, _ := filepath.Rel(module.Dir, dir) // dir lies within it
-	p := &gotest.Package{ImportPath: path.Join(module.Path, filepath.ToSlash(rel)) + " [" + file.name + "]", Name: "main", Dir: dir, Module: module}
+	p := &gocmd.Package{ImportPath: path.Join(module.Path, filepath.ToSlash(rel)) + " [" + file.name + "]", Name: "main", Dir: dir, Module: module}
 	if f.isIgnored(dir, file.name) {
 		// It can only be run by name, and then it is in no module and has the newest language.
 		outside := *module

@@ -1,14 +1,13 @@
-// Package goflags reads the GOFLAGS variable.
-package goflags
+package gocmd
 
 import (
 	"fmt"
 	"strings"
 )
 
-// Split splits the value of GOFLAGS as the go command does: quotes count
+// SplitFlags splits the value of GOFLAGS as the go command does: quotes count
 // only around a whole flag, and nothing is escaped within them.
-func Split(value string) ([]string, error) {
+func SplitFlags(value string) ([]string, error) {
 	const space = " \t\r\n"
 	var flags []string
 	for rest := strings.TrimLeft(value, space); rest != ""; rest = strings.TrimLeft(rest, space) {

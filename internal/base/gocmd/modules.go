@@ -1,4 +1,4 @@
-package gotest
+package gocmd
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 )
 
 func (g *Go) findModules() error {
@@ -23,7 +25,7 @@ func (g *Go) findModules() error {
 		return err
 	}
 	for _, use := range g.Workspace.Use {
-		g.Modules = append(g.Modules, resolve(g.Root(), use.Path))
+		g.Modules = append(g.Modules, paths.Resolve(g.Root(), use.Path))
 	}
 	return nil
 }
@@ -49,7 +51,7 @@ func (g *Go) Replacements() []string {
 	add := func(from string, replacements []*modfile.Replace) {
 		for _, r := range replacements {
 			if r.New.Version == "" {
-				dirs = append(dirs, resolve(from, r.New.Path))
+				dirs = append(dirs, paths.Resolve(from, r.New.Path))
 			}
 		}
 	}
@@ -66,17 +68,10 @@ func (g *Go) Replacements() []string {
 
 // ReadModFile parses the go.mod of the main module in dir, or the file that -modfile names.
 func (g *Go) ReadModFile(dir string) (*modfile.File, error) {
-	name := cmp.Or(g.Flags.Value("modfile"), filepath.Join(dir, "go.mod"))
+	name := cmp.Or(g.ModFile, filepath.Join(dir, "go.mod"))
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
 	return modfile.Parse(name, data, nil)
-}
-
-func resolve(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }

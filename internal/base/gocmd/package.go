@@ -1,4 +1,4 @@
-package gotest
+package gocmd
 
 import (
 	"path"
@@ -12,20 +12,26 @@ import (
 // a test has an ImportPath like "p [p.test]".
 type Package struct {
 	ImportPath, Name, Dir, ForTest string
-	Export                         string // the file that holds its types, if it was compiled
-	BuildID                        string // likewise
-	DefaultGODEBUG                 string
-	Imports, Deps, Match           []string
-	DepOnly                        bool
-	Module                         *Module
+	Standard, DepOnly              bool
+	Imports, Match                 []string
 	ImportMap                      map[string]string
+	Module                         *Module
+	Error                          *PackageError
 
-	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles         []string
-	EmbedFiles, TestEmbedFiles, XTestEmbedFiles          []string
-	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
+	GoFiles, CgoFiles, TestGoFiles, XTestGoFiles                      []string
+	InvalidGoFiles, IgnoredGoFiles                                    []string
+	CFiles, CXXFiles, MFiles, FFiles, HFiles, SwigFiles, SwigCXXFiles []string
+	CgoCFLAGS, CgoCPPFLAGS, CgoPkgConfig                              []string
+	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns              []string
 
-	Error      *PackageError
-	DepsErrors []*PackageError
+	CompiledGoFiles []string // with -compiled
+	Export          string   // with -export, the file that holds its types
+	BuildID         string   // with -export
+	DefaultGODEBUG  string
+
+	Deps                                        []string        `list:"costly"`
+	DepsErrors                                  []*PackageError `list:"costly"`
+	EmbedFiles, TestEmbedFiles, XTestEmbedFiles []string        `list:"costly"`
 }
 
 // A Module is a module as go list describes it.
@@ -47,7 +53,7 @@ func (e *PackageError) Error() string {
 
 // Path returns the import path without the name of a test.
 func (p *Package) Path() string {
-	importPath, _, _ := strings.Cut(p.ImportPath, " ")
+	importPath, _, _ := strings.Cut(p.ImportPath, " [")
 	return importPath
 }
 
