@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/checkout"
@@ -19,7 +18,11 @@ import (
 // copyFiles makes the copy that the command runs in.
 func (r *runner) copyFiles(ctx context.Context, goCmd *gotest.Go) (*workcopy.Copy, error) {
 	r.console.progress("copying the files")
-	roots := slices.Concat([]string{r.dir, goCmd.Root()}, goCmd.Modules, goCmd.Replacements(), r.watched())
+	roots := []string{r.dir, goCmd.Root()}
+	for _, m := range goCmd.LocalModules() {
+		roots = append(roots, m.Dir)
+	}
+	roots = append(roots, r.watched()...)
 	// Commands tend to reach for ../api or ../Makefile. But a repository that does not
 	// track the module may be the user's whole home folder.
 	if repository, ok := checkout.Root(goCmd.Root()); ok && repository != goCmd.Root() {

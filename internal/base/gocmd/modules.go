@@ -44,26 +44,30 @@ func (g *Go) HasVendorFolder() bool {
 	return err == nil
 }
 
-// Replacements returns the folders by which the main modules and the workspace replace
-// other modules. The go command needs their go.mod even if it builds nothing from them.
-func (g *Go) Replacements() []string {
-	var dirs []string
+// LocalModules returns the main modules, and the folders by which they and the workspace
+// replace others. The go command needs their go.mod even if it builds nothing from them.
+func (g *Go) LocalModules() []Module {
+	var modules []Module
 	add := func(from string, replacements []*modfile.Replace) {
 		for _, r := range replacements {
 			if r.New.Version == "" {
-				dirs = append(dirs, paths.Resolve(from, r.New.Path))
+				modules = append(modules, Module{Path: r.Old.Path, Dir: paths.Resolve(from, r.New.Path)})
 			}
 		}
+	}
+	for _, dir := range g.Modules {
+		main := Module{Dir: dir, Main: true}
+		// If go.mod is broken, the go command says what is wrong.
+		if file, err := g.ReadModFile(dir); err == nil && file.Module != nil {
+			main.Path = file.Module.Mod.Path
+			add(dir, file.Replace)
+		}
+		modules = append(modules, main)
 	}
 	if g.Workspace != nil {
 		add(g.Root(), g.Workspace.Replace)
 	}
-	for _, dir := range g.Modules {
-		if file, err := g.ReadModFile(dir); err == nil { // if not, the go command says what is wrong
-			add(dir, file.Replace)
-		}
-	}
-	return dirs
+	return modules
 }
 
 // ReadModFile parses the go.mod of the main module in dir, or the file that -modfile names.

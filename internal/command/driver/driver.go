@@ -90,7 +90,7 @@ func start(ctx context.Context, cfg Config) (*run, error) {
 	r.store = diskcache.Open()
 	r.graph, err = load.Load(ctx, load.Config{
 		Dir: cfg.Dir, Args: cfg.Args, Programs: cfg.Programs, AnyFolder: cfg.AnyFolder, Tags: cfg.Tags, Tests: cfg.Tests,
-		Exclude: cfg.Exclude, Overlay: cfg.Overlay, TempDir: r.tempDir,
+		Exclude: cfg.Exclude, Overlay: cfg.Overlay, Store: r.store, TempDir: r.tempDir,
 	})
 	if err != nil {
 		r.close()

@@ -20,7 +20,7 @@ func (q *query) list(ctx context.Context) listing {
 	if err != nil {
 		return listing{err: err}
 	}
-	packages, err := goCmd.List(ctx, q.flags("-deps", fmt.Sprintf("-test=%t", q.cfg.Tests)), q.patterns)
+	packages, err := q.listPackages(ctx, goCmd)
 	return listing{goCmd, packages, err}
 }
 
@@ -35,6 +35,8 @@ func (q *query) openGo(ctx context.Context) (*gocmd.Go, error) {
 	}
 	return goCmd, checkGOFLAGS(goCmd.GOFLAGS)
 }
+
+func (q *query) listFlags() []string { return q.flags("-deps", fmt.Sprintf("-test=%t", q.cfg.Tests)) }
 
 // flags adds those that every run of go list has.
 func (q *query) flags(flags ...string) []string {

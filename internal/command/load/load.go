@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/diskcache"
 	"github.com/mapmutcheck/mapmutcheck/internal/base/gocmd"
 )
 
@@ -27,6 +28,7 @@ type Config struct {
 	// Exclude, unless nil, names the files and folders not to report on. They can still be imported.
 	Exclude func(name string) bool
 	Overlay Overlay
+	Store   *diskcache.Store
 	TempDir string // for the overlay, and for what the go command leaves if it is interrupted
 
 	overlayFile string
