@@ -101,7 +101,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 func (r *run) analyse(ctx context.Context) (outcome, error) {
 	progress := startProgress(r.stderr)
 	cfg := r.opts.driverConfig(r.dir)
-	cfg.Progress, cfg.Overlay = progress.update, r.overlay
+	cfg.Progress, cfg.Overlay = progress, r.overlay
 	result, err := driver.Run(ctx, cfg)
 	progress.stop()
 	if err != nil {

@@ -125,7 +125,7 @@ func (c *command) explainLine(ctx context.Context, name, number string) error {
 func (c *command) analyseLine(ctx context.Context, cfg driver.Config) (*driver.Result, error) {
 	progress := startProgress(c.stderr)
 	defer progress.stop()
-	cfg.Args, cfg.Progress = []string{cfg.Explain.File}, progress.update
+	cfg.Args, cfg.Progress = []string{cfg.Explain.File}, progress
 	result, err := driver.Run(ctx, cfg)
 	if err != nil || !paths.Within(cfg.Dir, cfg.Explain.File) {
 		return result, err

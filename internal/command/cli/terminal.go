@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
@@ -28,9 +28,12 @@ func printText(w io.Writer, report output.Report) error {
 
 // progress keeps one line of a terminal up to date during a long run.
 type progress struct {
-	done, total atomic.Int64
-	quit        chan struct{}
-	drawing     sync.WaitGroup
+	quit    chan struct{}
+	drawing sync.WaitGroup
+
+	mu          sync.Mutex
+	done, total int
+	inCgo       []string // the packages that cgo is at work on, oldest first
 }
 
 func startProgress(w io.Writer) *progress {
@@ -41,9 +44,35 @@ func startProgress(w io.Writer) *progress {
 	return p
 }
 
-func (p *progress) update(done, total int) {
-	p.done.Store(int64(done))
-	p.total.Store(int64(total))
+func (p *progress) Analysed(done, total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done, p.total = done, total
+}
+
+func (p *progress) Translating(path string) (ended func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inCgo = append(p.inCgo, path)
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		i := slices.Index(p.inCgo, path)
+		p.inCgo = slices.Delete(p.inCgo, i, i+1)
+	}
+}
+
+func (p *progress) line() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.total == 0:
+		return "listing packages"
+	case len(p.inCgo) > 0:
+		// A line that wraps could not be redrawn.
+		return fmt.Sprintf("running the C compiler for %.38s: %d of %d", p.inCgo[0], p.done, p.total)
+	}
+	return fmt.Sprintf("analysing packages and their imports: %d of %d", p.done, p.total)
 }
 
 // stop returns when the line has been erased.
@@ -53,7 +82,7 @@ func (p *progress) stop() {
 }
 
 func (p *progress) draw(w io.Writer) {
-	width := 0 // the line never gets shorter, so each one covers the last
+	width := 0 // of the longest line, which each later one must cover
 	for delay := time.Second; ; delay = 100 * time.Millisecond {
 		select {
 		case <-p.quit:
@@ -63,11 +92,8 @@ func (p *progress) draw(w io.Writer) {
 			return
 		case <-time.After(delay):
 		}
-		line := "listing packages"
-		if total := p.total.Load(); total > 0 {
-			line = fmt.Sprintf("analysing packages and their imports: %d of %d", p.done.Load(), total)
-		}
-		width = len(line)
-		fmt.Fprintf(w, "\r%s", line)
+		line := p.line()
+		width = max(width, len(line))
+		fmt.Fprintf(w, "\r%-*s", width, line)
 	}
 }

@@ -33,7 +33,14 @@ type Config struct {
 	Tests     bool                   // include test files
 	Flags     map[string]string      // the analyzer's flags, which must not affect its facts
 	Explain   unit.Position          // a line to explain in the result, if any
-	Progress  func(done, total int)
+	Progress  Progress               // may be nil
+}
+
+// A Progress is told how a run is getting on, by several goroutines.
+type Progress interface {
+	Analysed(done, total int)
+	// Translating says that cgo, which can be slow, has started on a package.
+	Translating(path string) (ended func())
 }
 
 // Run analyses the packages that cfg names. It returns an error only if nothing

@@ -137,7 +137,10 @@ func (r *run) newRequest(ctx context.Context, t *task) (unit.Request, error) {
 	if p.Cgo == nil {
 		return req, nil
 	}
-	generated, err := p.Cgo.Translate(ctx)
+	if r.cfg.Progress != nil {
+		defer r.cfg.Progress.Translating(p.Path)()
+	}
+	generated, err := p.Cgo.Translate(ctx, unit.Digest(fmt.Append(nil, t.digests)))
 	// The worker cannot tell what cgo has read.
 	if digests, err := r.digestInputs(p); err != nil || !maps.Equal(digests, t.digests) {
 		return req, errEdited

@@ -92,7 +92,7 @@ func (r *run) schedule(ctx context.Context) {
 			}
 		}
 		if r.cfg.Progress != nil {
-			r.cfg.Progress(finished, len(tasks))
+			r.cfg.Progress.Analysed(finished, len(tasks))
 		}
 	}
 }
