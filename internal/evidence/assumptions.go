@@ -25,7 +25,7 @@ var Assumptions = []*Row{
 		nil, namesAreUnique,
 	},
 	{
-		"any-may-go", "The loop evicts from a full map, and any entry may go.",
+		"any-may-go", "The loop evicts from a full map before the new entry is stored, and any entry may go.",
 		nil, makesRoom,
 	},
 	{

@@ -70,13 +70,13 @@ func singlesOut(g loop.Guard) bool { return g.Pinned || g.Asks(loop.Equals) }
 func namesAreUnique(h *hazard.Hazard) bool {
 	switch h.Kind {
 	case hazard.CollidingKeys:
-		return !entriesClash(h) && !foldsCase(h)
+		return !entriesClash(h) && !mergesNames(h.Effect)
 	case hazard.OtherEntry:
 		return deletesByName(h)
 	case hazard.TiedMaximum:
 		return !bestByCount(h)
 	case hazard.Conflict:
-		return storesUnderName(h.Effect) && !foldsCase(h) || ranksEntries(h.Effect)
+		return storesUnderName(h.Effect) && !mergesNames(h.Effect) || ranksEntries(h.Effect)
 	}
 	return h.Trace != nil && sortedByName(h)
 }
@@ -95,13 +95,20 @@ func deletesByName(h *hazard.Hazard) bool {
 	return e.DeletesEntry() && (e.Key == nil || namesIdentity(nameOf(h.Loop, e.Key)))
 }
 
-// foldsCase matches out[strings.ToLower(k)] = v, which is written because keys may differ in nothing else.
-func foldsCase(h *hazard.Hazard) bool {
-	if h.Effect == nil {
+// mergesNames matches the keys that are made in order to be the same for different names:
+//
+//	out[strings.ToLower(name)] = v
+//	out[strings.Split(name, ".")[0]] = v
+func mergesNames(e *loop.Effect) bool {
+	if e == nil || e.Key == nil {
 		return false
 	}
-	call := h.Loop.Func.CallOf(h.Effect.Key)
-	return call != nil && known.Foldings[call.Name]
+	f := e.Loop().Func
+	if call := f.CallOf(e.Key); call != nil {
+		return known.Foldings[call.Name]
+	}
+	call := f.CallOf(f.Place(e.Key).Root)
+	return call != nil && known.Splits[call.Name]
 }
 
 // ranksEntries matches the stores of a search for the best entry that is no plain
@@ -112,8 +119,14 @@ func ranksEntries(e *loop.Effect) bool {
 	return keepsBest && slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
 		r, isRelation := c.Relation()
 		d := l.Dependence(c.Value)
-		return d.OnEntry() && d.Carried() != 0 && (isRelation && r.IsOrdering() || l.Func.CallOf(c.Value) != nil)
+		return d.OnEntry() && d.Carried() != 0 && (isRelation && r.IsOrdering() && !boundsLoop(c) || l.Func.CallOf(c.Value) != nil)
 	})
+}
+
+// boundsLoop matches the i < len(parts) of an inner loop.
+func boundsLoop(c program.Cond) bool {
+	instr, ok := c.Value.(ssa.Instruction)
+	return ok && program.IsLoopHeader(instr.Block())
 }
 
 // makesRoom matches if len(m) >= limit { for k := range m { delete(m, k); break } }.
@@ -122,9 +135,20 @@ func makesRoom(h *hazard.Hazard) bool {
 	if l == nil || h.Kind == hazard.PartialSweep || !slices.ContainsFunc(l.Effects, (*loop.Effect).DeletesEntry) {
 		return false
 	}
-	return slices.ContainsFunc(l.Func.Guards(l.Start().Block()), func(c program.Cond) bool {
+	return !followsStore(l) && slices.ContainsFunc(l.Func.Guards(l.Start().Block()), func(c program.Cond) bool {
 		r, ok := c.Relation()
 		return ok && !program.IsInt(r.Y, 0) && (l.IsLength(r.X) || l.IsLength(r.Y))
+	})
+}
+
+// followsStore reports whether the function has just stored an entry in the map of l.
+// It did not do that for the entry to be the one that goes.
+func followsStore(l *loop.Loop) bool {
+	start := l.Start()
+	return slices.ContainsFunc(l.Func.Uses(l.Map.Root), func(use program.Use) bool {
+		store, ok := use.Instr.(*ssa.MapUpdate)
+		return ok && l.Func.Place(store.Map) == l.Map && store.Parent() == start.Parent() &&
+			store.Block() != start.Block() && store.Block().Dominates(start.Block())
 	})
 }
 

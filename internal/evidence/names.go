@@ -55,3 +55,11 @@ func namesIdentity(name string) bool {
 func namesID(name string) bool {
 	return slices.Contains([]string{"id", "uid", "uuid"}, strings.ToLower(name))
 }
+
+// namesImports reports whether a map or a function by this name has the imports of a source file.
+func namesImports(name string) bool { return spelling.EndsWithWord(name, "imports") }
+
+// namesCompletions reports whether a function by this name completes a command line.
+func namesCompletions(name string) bool {
+	return spelling.EndsWithWord(name, "completion", "completions", "completer", "autocomplete") || spelling.StartsWithWord(name, "complete")
+}

@@ -28,13 +28,18 @@ func functionsOnTheWay(h *hazard.Hazard) []string {
 
 func lastName(qualified string) string { return qualified[strings.LastIndex(qualified, ".")+1:] }
 
-// fillsImportBlock matches a loop that writes the imports of a Go file, which
-// gofmt will sort:
+// listsImports matches a loop that makes the imports of a Go file, which gofmt will sort:
 //
 //	fmt.Fprintln(w, "import (")
-//	for path := range imports { ... }
-func fillsImportBlock(h *hazard.Hazard) bool {
-	return followsImportKeyword(h.Trace.Source.Loop) ||
+//	for path := range paths { ... }
+//
+// Where the two are apart, it goes by the name of the map or of its function.
+func listsImports(h *hazard.Hazard) bool {
+	source := h.Trace.Source
+	if namesImports(lastName(source.Func)) || namesImports(lastName(source.Map)) {
+		return true
+	}
+	return followsImportKeyword(source.Loop) ||
 		slices.ContainsFunc(h.Trail().Steps(), func(s flow.Step) bool { return followsImportKeyword(s.Loop) })
 }
 
@@ -64,4 +69,9 @@ func isSortedLater(h *hazard.Hazard) bool {
 		}
 	}
 	return false
+}
+
+// completesCommand reports whether the output is for a shell, which sorts the completions that it is offered.
+func completesCommand(h *hazard.Hazard) bool {
+	return slices.ContainsFunc(functionsOnTheWay(h), namesCompletions)
 }

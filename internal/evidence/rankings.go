@@ -12,8 +12,12 @@ import (
 
 // This file holds the predicates about sorts that can tie.
 
+// sortedByName goes by the last thing that a sort compares. Those before it are known to tie, or it would not be there.
 func sortedByName(h *hazard.Hazard) bool {
-	return slices.ContainsFunc(h.Trail().Sorts(), func(by *effect.Comparison) bool { return !by.Inconsistent && !isByScore(by) })
+	return slices.ContainsFunc(h.Trail().Sorts(), func(by *effect.Comparison) bool {
+		endsWithScore := !by.Unknown && len(by.Keys) > 0 && rates(by.Keys[len(by.Keys)-1])
+		return !by.Inconsistent && !endsWithScore
+	})
 }
 
 // isByScore reports whether a sort compares nothing but things that rate the entries.

@@ -66,8 +66,8 @@ var Evidence = []*Row{
 		on(hazard.Position), unless(isPage, mayHaveOneOrder),
 	},
 	{
-		"source-file", "The output is source code, which people commit and review.",
-		on(hazard.Generated), unless(always, mayHaveOneOrder, fillsImportBlock),
+		"source-file", "The output is source code, which people commit and review. Imports do not count, since gofmt sorts them; this goes by name too.",
+		on(hazard.Generated), unless(always, mayHaveOneOrder, listsImports),
 	},
 	{
 		"ranked-by-count", "The slice is sorted only by a count, a flag or a coarse time, which often tie. This goes by name, to tell a count from an ID or a priority.",
@@ -86,8 +86,8 @@ var Evidence = []*Row{
 		on(hazard.TiedMaximum), bestByCount,
 	},
 	{
-		"printed", "A person reads it on standard output, or in the help of a flag.",
-		on(hazard.Listing), unless(endsAt(known.Printed, known.Help), mayNotArrive, (*hazard.Hazard).IsInherited),
+		"printed", "A person reads it on standard output, or in the help of a flag. Shell completions do not count; this goes by name.",
+		on(hazard.Listing), unless(endsAt(known.Printed, known.Help), completesCommand, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
 		"on-screen", "A person sees it in a table, a prompt or a user interface.",
@@ -95,11 +95,11 @@ var Evidence = []*Row{
 	},
 	{
 		"in-template", "The slice is passed to a template, which probably ranges over it.",
-		on(hazard.Listing), unless(endsAt(known.Template), mayNotArrive, (*hazard.Hazard).IsInherited),
+		on(hazard.Listing), unless(endsAt(known.Template), listsImports, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
 		"line-per-entry", "Each entry makes a line of the file, and people read and compare lines.",
-		on(hazard.Stored), unless(hasStep(flow.Lines), mayNotArrive, (*hazard.Hazard).IsInherited),
+		on(hazard.Stored), unless(hasStep(flow.Lines), listsImports, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
 		"numbers-shown", "The function writes the numbers into a string or an output.",

@@ -159,7 +159,7 @@ func (ds *Dependences) propagate(instr ssa.Instruction) {
 		if instr.Block() == ds.body.header {
 			return
 		}
-		if d |= ds.branchesBetween(instr.Block().Idom(), instr.Block()); slices.ContainsFunc(instr.Block().Preds, instr.Block().Dominates) {
+		if d |= ds.branchesBetween(instr.Block().Idom(), instr.Block()); program.IsLoopHeader(instr.Block()) {
 			d |= onInner
 		}
 	case *ssa.UnOp:

@@ -200,7 +200,7 @@ func (b *Body) hasBody() bool {
 func (a *Analysis) reflectLoop(f *program.Func, next *program.Call) *Loop {
 	stmt, isFor := a.innermost(f.Decl, next.Instr.Pos()).(*ast.ForStmt)
 	header := next.Instr.Block()
-	for header != nil && !slices.ContainsFunc(header.Preds, header.Dominates) {
+	for header != nil && !program.IsLoopHeader(header) {
 		header = header.Idom()
 	}
 	branch, ok := program.Terminator(next.Instr.Block()).(*ssa.If)

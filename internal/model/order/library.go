@@ -30,7 +30,8 @@ type libraryCall struct {
 // follow reports whether a row says what the call does with the mark, and if so does that.
 func (t libraryCall) follow() bool {
 	fn, name := t.call.Callee, t.call.Name
-	if row, ok := known.SinkOf(fn, name); ok {
+	// Within a toolkit, a call of its own functions shows nothing yet.
+	if row, ok := known.SinkOf(fn, name); ok && (row.Sink != known.Displayed || !t.Func.Prog.InModule(fn.Pkg())) {
 		t.sink(row)
 		return true
 	}

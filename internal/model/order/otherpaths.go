@@ -72,7 +72,7 @@ func fails(t *flow.Tracer, ret *ssa.Return) bool {
 func otherChoice(t *flow.Tracer) token.Pos {
 	for s := range t.Seeds {
 		phi, ok := s.At.Root.(*ssa.Phi)
-		if !ok || s.Mark.State != flow.Slice || isLoopVariable(phi) {
+		if !ok || s.Mark.State != flow.Slice || program.IsLoopHeader(phi.Block()) {
 			continue
 		}
 		if slices.ContainsFunc(phi.Edges, func(edge ssa.Value) bool { return isOther(t, edge, s.At.Path) }) {
@@ -85,10 +85,6 @@ func otherChoice(t *flow.Tracer) token.Pos {
 // isOther reports whether the part of v at path is neither marked nor empty.
 func isOther(t *flow.Tracer, v ssa.Value, path place.Path) bool {
 	return !isEmptySlice(t.Func, v) && !t.IsMarked(t.Func.Place(v).Join(path))
-}
-
-func isLoopVariable(phi *ssa.Phi) bool {
-	return slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
 }
 
 func callsSort(t *flow.Tracer) bool {

@@ -264,7 +264,7 @@ func (t *positions) isGiven(v ssa.Value, depth int) bool {
 	case *ssa.Parameter:
 		return root.Parent() == t.Body
 	case *ssa.Phi:
-		if !isLoopVariable(root) {
+		if !program.IsLoopHeader(root.Block()) {
 			inputs = root.Edges
 		}
 	case *ssa.BinOp:

@@ -15,18 +15,19 @@ import (
 //	dst := a; if global { dst = b } // dst and b
 //	config := &Config{Values: m}    // config.Values and m
 func (f *Func) MayBeSame(a, b place.Place) bool {
-	return a != b && (f.mayStandFor(a, b, 0) || f.mayStandFor(b, a, 0))
+	return a != b && (f.mayStandFor(a, b, map[ssa.Instruction]bool{}) || f.mayStandFor(b, a, map[ssa.Instruction]bool{}))
 }
 
-func (f *Func) mayStandFor(name, other place.Place, depth int) bool {
-	const maxDepth = 3
-	if name == other || name.Root == nil || depth == maxDepth {
+// mayStandFor follows each merge and store once, for p = p.next leads on for ever.
+func (f *Func) mayStandFor(name, other place.Place, followed map[ssa.Instruction]bool) bool {
+	if name == other || name.Root == nil {
 		return name == other
 	}
-	if merge, ok := name.Root.(*ssa.Phi); ok && slices.ContainsFunc(merge.Edges, func(edge ssa.Value) bool {
-		return f.mayStandFor(f.Place(edge).Join(name.Path), other, depth+1)
-	}) {
-		return true
+	if merge, ok := name.Root.(*ssa.Phi); ok && !followed[merge] {
+		followed[merge] = true
+		if slices.ContainsFunc(merge.Edges, func(edge ssa.Value) bool { return f.mayStandFor(f.Place(edge).Join(name.Path), other, followed) }) {
+			return true
+		}
 	}
 	return slices.ContainsFunc(f.Uses(name.Root), func(use Use) bool {
 		store, ok := use.Instr.(*ssa.Store)
@@ -34,6 +35,10 @@ func (f *Func) mayStandFor(name, other place.Place, depth int) bool {
 			return false
 		}
 		rest, leadsThere := name.Path.CutPrefix(use.Path)
-		return leadsThere && f.mayStandFor(f.Place(store.Val).Join(rest), other, depth+1)
+		if !leadsThere || followed[store] {
+			return false
+		}
+		followed[store] = true
+		return f.mayStandFor(f.Place(store.Val).Join(rest), other, followed)
 	})
 }

@@ -299,3 +299,8 @@ func (f *Func) RunsLater(body *ssa.Function) bool {
 		return call.Closure != body && (call.Callee == nil || !known.CallsAtOnce(call.Callee, call.Name))
 	})
 }
+
+// IsLoopHeader reports whether control comes back to block from a block that it dominates.
+func IsLoopHeader(block *ssa.BasicBlock) bool {
+	return slices.ContainsFunc(block.Preds, block.Dominates)
+}

@@ -160,6 +160,13 @@ func install(tools map[string]string, run func(string)) {
 	}
 }
 
+// The shell sorts these.
+func printCompletions(tags map[string]bool) {
+	for tag := range tags {
+		fmt.Println(tag)
+	}
+}
+
 func printInLibrary(m map[string]int) {
 	lib.Print(m)
 	fmt.Println(shelf.Popular(m))

@@ -158,7 +158,7 @@ func generate(m map[string]int) ([]byte, error) {
 }
 
 // Formatting sorts the imports.
-func generateImports(paths map[string]bool) ([]byte, error) {
+func generateHead(paths map[string]bool) ([]byte, error) {
 	var src bytes.Buffer
 	fmt.Fprintln(&src, "package p\n\nimport (")
 	for path := range paths {
@@ -168,7 +168,7 @@ func generateImports(paths map[string]bool) ([]byte, error) {
 	return format.Source(src.Bytes())
 }
 
-func generateImportsByHelper(paths map[string]bool) ([]byte, error) {
+func generateHeadByHelper(paths map[string]bool) ([]byte, error) {
 	var src bytes.Buffer
 	emit := func(text string) { src.WriteString(text) }
 	emit("package p\n\nimport (")
@@ -177,6 +177,12 @@ func generateImportsByHelper(paths map[string]bool) ([]byte, error) {
 	}
 	emit(")")
 	return format.Source(src.Bytes())
+}
+
+func uniqueImports(set map[string]bool) []string { return slices.Collect(maps.Keys(set)) }
+
+func generateHeadApart(set map[string]bool) ([]byte, error) {
+	return format.Source([]byte("package p\n\nimport (\n" + strings.Join(uniqueImports(set), "\n") + "\n)"))
 }
 
 func writeSchema(m map[string]int, dir, topic string) error {

@@ -32,6 +32,25 @@ func secondNameByBranch(refs map[string]string, locals, globals map[string]int, 
 	}
 }
 
+func secondNameByManyBranches(refs map[string]string, scopes [4]map[string]int, globals map[string]int, depth int) {
+	dst := globals
+	if depth > 0 {
+		dst = scopes[0]
+	}
+	if depth > 1 {
+		dst = scopes[1]
+	}
+	if depth > 2 {
+		dst = scopes[2]
+	}
+	if depth > 3 {
+		dst = scopes[3]
+	}
+	for name, ref := range refs { // want `loop over refs`
+		dst[name] = globals[ref]
+	}
+}
+
 func keyAtTwoLevels(costs map[string]map[string]int, links map[string]setting) {
 	for from, to := range links { // want `loop over links`
 		costs[from][to.name] = to.rank
