@@ -98,7 +98,8 @@ func TestReadToRenew(t *testing.T) {
 	for _, test := range []struct{ text, refusal string }{
 		{"", ""},
 		{"\uFEFF" + string(version1(t)), ""},
-		{"{\n\"version\": 1,\n\"findings\": [\n<<<<<<< HEAD\n", ""},
+		{"{\n\"version\": 1,\n\"findings\": [\n<<<<<<< HEAD\n", "line 4: unresolved merge conflict"},
+		{`{"version": 1, "findings": [{"package": "a", "file": "a.go", "check": "orderleak"}`, "unexpected end"},
 		{"package main", "is not a baseline"},
 		{`{"version": "3.1", "findings": []}`, "is not a baseline"},
 		{`{"tool": {"version": 1, "findings": []}}`, "is not a baseline"},

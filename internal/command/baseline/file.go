@@ -152,11 +152,9 @@ func locate(data []byte, err error) error {
 	return err
 }
 
-func hasConflictMarker(data []byte) bool { return bytes.Contains(data, []byte("\n<<<<<<< ")) }
 
-// ReadToRenew reads a file that is about to be replaced. It returns an error if the
-// file holds something other than a baseline, as it does in: mapmutcheck -write-baseline main.go
-// A baseline that is no longer JSON, say after a merge, counts as empty.
+// ReadToRenew reads a file that is about to be replaced. It returns an error if that
+// would lose something, as it would in: mapmutcheck -write-baseline main.go
 func ReadToRenew(file string) (Baseline, error) {
 	data, err := readText(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -167,18 +165,18 @@ func ReadToRenew(file string) (Baseline, error) {
 	} else if err != nil {
 		return Baseline{}, fmt.Errorf("baseline: %w", err)
 	}
-	if json.Valid(data) {
-		b, err := parse(data)
-		if err != nil {
-			return b, fmt.Errorf("%s exists and is not a baseline that can be read (%w); remove it or choose another name", file, err)
-		}
-		return b, nil
-	}
-	data = bytes.TrimSpace(data)
-	if len(data) == 0 || data[0] == '{' && bytes.Contains(data, []byte(`"version"`)) && bytes.Contains(data, []byte(`"findings"`)) {
+	if len(bytes.TrimSpace(data)) == 0 {
 		return Baseline{}, nil
 	}
-	return Baseline{}, fmt.Errorf("%s exists and is not a baseline; remove it or choose another name", file)
+	read := parse
+	if hasConflictMarker(data) {
+		read = parseConflicted
+	}
+	b, err := read(data)
+	if err != nil {
+		return b, fmt.Errorf("%s exists and is not a baseline that can be read (%w); repair it, remove it or choose another name", file, err)
+	}
+	return b, nil
 }
 
 // Write replaces file with b.
