@@ -18,6 +18,8 @@ func TestParseTestOptions(t *testing.T) {
 		{"-- -v ./pkg", `error: "./pkg" is not a flag`},
 		{"-- -run X ./pkg", `error: "./pkg" is not a flag`},
 		{"-- -golden=dir ./pkg", `error: "./pkg" is not a flag`},
+		{"-- -update ./gotest", `error: "./gotest" looks like a package`},
+		{"-- -update ./...", `error: "./..." looks like a package: packages go before the --; if it is a value, write -update=./...`},
 		{"-- -golden dir ./pkg", `error: "./pkg" is not a flag`},
 		{"-update", "error: flag provided but not defined: -update"},
 		{"-runs", "error: flag needs an argument: -runs"},

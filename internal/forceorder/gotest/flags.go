@@ -3,7 +3,10 @@ package gotest
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -131,6 +134,9 @@ func (f *Flags) TakeAll(args []string) error {
 			n := 1
 			// Only the test binary knows whether its flag takes a value.
 			if !hasValue && len(args) > 1 && !strings.HasPrefix(args[1], "-") {
+				if looksLikePackages(args[1]) {
+					return fmt.Errorf("%q looks like a package: packages go before the --; if it is a value, write %s=%[1]s", args[1], args[0])
+				}
 				n = 2
 			}
 			f.custom, rest = append(f.custom, args[:n]...), args[n:]
@@ -138,6 +144,12 @@ func (f *Flags) TakeAll(args []string) error {
 		args = rest
 	}
 	return nil
+}
+
+// looksLikePackages reports whether word is a pattern such as ./..., or a folder with tests other than the present one.
+func looksLikePackages(word string) bool {
+	tests, _ := fs.Glob(os.DirFS(word), "*_test.go")
+	return strings.HasSuffix(word, "/...") || len(tests) > 0 && filepath.Clean(word) != "."
 }
 
 // withDefaults adds the flags in GOFLAGS that the go command would have passed to
