@@ -135,9 +135,9 @@ func compareEdits(a, b edit) int {
 	return a.end - b.end
 }
 
-// withLineEndings converts text to the line endings of the file.
+// withLineEndings converts text to the line endings of the declaration.
 func (e *editor) withLineEndings(text string) string {
-	if first, _, _ := bytes.Cut(e.src, []byte("\n")); !bytes.HasSuffix(first, []byte("\r")) {
+	if !bytes.HasSuffix(e.src[:e.lineStart(e.offset(e.decl.Pos()))], []byte("\r\n")) {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")

@@ -4,6 +4,7 @@
 // nothing else. Each exported method of [Fixer] first shows that this holds, from the
 // model of the package and the summaries of its code, and then makes the edits. If it
 // cannot, it returns an error, which users read as advice on what to do by hand.
+// The methods whose names begin with Try show nothing, and are for a caller that runs the code.
 //
 // The fixes of one [Package] can be applied together: the imports that they share
 // are identical edits, and the names that they declare differ.

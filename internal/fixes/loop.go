@@ -14,7 +14,7 @@ import (
 // the body as a callback.
 type loopSyntax struct {
 	*editor
-	loop       *loop.Loop
+	loop       *loop.Loop // nil in trial.go
 	node       ast.Node // the range statement or the call
 	stmt       ast.Stmt // the whole statement, with its labels
 	body       *ast.BlockStmt
@@ -33,11 +33,11 @@ func (x Fixer) editLoop(l *loop.Loop) (*loopSyntax, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.syntaxOf(l)
+	return e.syntaxOf(l.Syntax, l)
 }
 
-func (e *editor) syntaxOf(model *loop.Loop) (*loopSyntax, error) {
-	l := &loopSyntax{editor: e, loop: model, node: model.Syntax}
+func (e *editor) syntaxOf(node ast.Node, model *loop.Loop) (*loopSyntax, error) {
+	l := &loopSyntax{editor: e, loop: model, node: node}
 	switch n := l.node.(type) {
 	case *ast.RangeStmt:
 		if n.Tok == token.ASSIGN {

@@ -51,7 +51,7 @@ func (e *editor) declare(from, to token.Pos, candidates []string) string {
 // isFree reports whether d would hide nothing, and clash with nothing.
 func (e *editor) isFree(d declaration) bool {
 	// Another fix may import these.
-	if !token.IsIdentifier(d.name) || slices.Contains([]string{"cmpopts", "maps", "slices", "sort"}, d.name) || e.lookup(d.name, d.from) != nil {
+	if !token.IsIdentifier(d.name) || slices.Contains([]string{"cmpopts", "fmt", "maps", "slices", "sort"}, d.name) || e.lookup(d.name, d.from) != nil {
 		return false
 	}
 	if slices.ContainsFunc(slices.Concat(e.declared, e.names), func(other declaration) bool {

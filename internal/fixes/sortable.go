@@ -42,6 +42,9 @@ func (x Fixer) SortKeys(model *loop.Loop) (*Fix, error) {
 	if listing, ok := model.Snapshot.(*ast.CallExpr); ok {
 		return l.sortListing(listing)
 	}
+	if l.mapExpr != nil && !isOrdered(l.mapType.Key()) {
+		l.decline(unorderedKeys)
+	}
 	return l.sortLoop()
 }
 

@@ -12,7 +12,10 @@ import (
 
 // This file makes the edits that put keys in order.
 
-const unorderedKeys = "the keys are not strings or integers; sort them by something that tells them apart"
+const (
+	sortedKeys    = "Iterate over sorted keys"
+	unorderedKeys = "the keys are not strings or integers; sort them by something that tells them apart"
+)
 
 // sortLoop makes l visit its map in the order of the keys.
 //
@@ -24,8 +27,6 @@ func (l *loopSyntax) sortLoop() (*Fix, error) {
 	switch {
 	case l.mapExpr == nil:
 		l.decline("the loop does not range directly over a map; collect its keys, sort them, and range over those")
-	case !isOrdered(l.mapType.Key()):
-		l.decline(unorderedKeys)
 	case l.key == nil && l.value == nil:
 		l.decline("the loop uses neither keys nor values; loop len(m) times")
 	case l.collectedKeys() != nil:
@@ -35,7 +36,7 @@ func (l *loopSyntax) sortLoop() (*Fix, error) {
 	default:
 		l.sortKeys(l.node.(*ast.RangeStmt), l.mayLoseOtherKeys())
 	}
-	return l.fix(SortsKeys, "Iterate over sorted keys")
+	return l.fix(SortsKeys, sortedKeys)
 }
 
 // collectedKeys returns the slice below, if that is all that l does.
@@ -142,7 +143,7 @@ func (l *loopSyntax) sortKeys(rng *ast.RangeStmt, skipMissing bool) {
 // sortsInOneLine reports whether slices.Sorted(maps.Keys(m)) can be written here.
 func (l *loopSyntax) sortsInOneLine() bool {
 	pos := l.stmt.Pos()
-	return l.goAtLeast("go1.23") && l.canUse("slices", "Sorted", pos) && l.canUse("maps", "Keys", pos)
+	return isOrdered(l.mapType.Key()) && l.goAtLeast("go1.23") && l.canUse("slices", "Sorted", pos) && l.canUse("maps", "Keys", pos)
 }
 
 // lookUpEntry starts the body with the statements that read entry, which is m[k].
@@ -194,8 +195,13 @@ func (l *loopSyntax) copyOfValue() ast.Expr {
 }
 
 // sortStatement returns the statement that sorts slice, of type t, in the file's Go version.
+// Elements that have no order go by their printed form, which only a run can justify.
 func (e *editor) sortStatement(slice string, t types.Type, pos token.Pos) string {
+	compared := func(index string) string { return slice + "[" + index + "]" }
 	switch {
+	case !program.IsBasic(elementOf(t), types.IsOrdered):
+		sprint := e.use("fmt", "Sprint", pos)
+		compared = func(index string) string { return sprint + "(" + slice + "[" + index + "])" }
 	case e.goAtLeast("go1.21") && e.canUse("slices", "Sort", pos):
 		return e.use("slices", "Sort", pos) + "(" + slice + ")"
 	case types.AssignableTo(t, types.NewSlice(types.Typ[types.String])):
@@ -208,5 +214,5 @@ func (e *editor) sortStatement(slice string, t types.Type, pos token.Pos) string
 	if slice == i || slice == j {
 		i, j = "a", "b"
 	}
-	return fmt.Sprintf("%s(%[2]s, func(%[3]s, %[4]s int) bool { return %[2]s[%[3]s] < %[2]s[%[4]s] })", e.use("sort", "Slice", pos), slice, i, j)
+	return fmt.Sprintf("%s(%s, func(%s, %s int) bool { return %s < %s })", e.use("sort", "Slice", pos), slice, i, j, compared(i), compared(j))
 }

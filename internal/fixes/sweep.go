@@ -97,7 +97,7 @@ func (x Fixer) newSweep(l *loop.Loop, exits []*loop.Exit) (*sweep, error) {
 		if own, ok := other.Statements(shared); !ok || !slices.Equal(own, removed) {
 			return nil, errors.New(twoLoops)
 		}
-		syntax, err := e.syntaxOf(other)
+		syntax, err := e.syntaxOf(other.Syntax, other)
 		if err != nil {
 			return nil, err
 		}

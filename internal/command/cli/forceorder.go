@@ -134,9 +134,9 @@ func analyseStrictly(ctx context.Context, scope forceorder.Scope) (*forceorder.A
 		return all
 	}}
 	analysis.Add = func(fix *sorting.Fix) int {
-		f := unit.Finding{File: fix.File.Name, Fix: new(unit.Fix)}
-		for _, e := range fix.Edits {
-			f.Fix.Edits = append(f.Fix.Edits, unit.Edit{File: f.File, Digest: unit.Digest(fix.File.Source), Start: e.Start, End: e.End, New: e.New})
+		f, digest := unit.Finding{File: fix.File.Name(), Fix: new(unit.Fix)}, unit.Digest(fix.File.Source)
+		for _, e := range fix.TextEdits {
+			f.Fix.Edits = append(f.Fix.Edits, unit.Edit{File: f.File, Digest: digest, Start: fix.File.Offset(e.Pos), End: fix.File.Offset(e.End), New: string(e.NewText)})
 		}
 		result.Findings = append(result.Findings, f)
 		return len(result.Findings) - 1

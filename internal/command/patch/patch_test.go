@@ -90,16 +90,28 @@ func TestKeepsStyle(t *testing.T) {
 	)
 	toCRLF := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
 	for name, restyle := range map[string]func(string) string{
-		"plain":            func(s string) string { return s },
-		"CRLF":             toCRLF,
-		"BOM and CRLF":     func(s string) string { return "\uFEFF" + toCRLF(s) },
-		"no final newline": strings.TrimSpace,
-		"unformatted":      func(s string) string { return s + "var   x=1\n" },
-		"mixed line ends":  func(s string) string { return "\uFEFF// first\n" + toCRLF(s+"var   x=1\n") },
+		"plain":        func(s string) string { return s },
+		"CRLF":         toCRLF,
+		"BOM":          func(s string) string { return "\uFEFF" + s },
+		"BOM and CRLF": func(s string) string { return "\uFEFF" + toCRLF(s) },
 	} {
 		file := write(t, filepath.Join(t.TempDir(), "p.go"), restyle(before))
 		must(t, apply(Guard{}, replacing(t, file, "old", "if ok {\nfirst()\r\n}\nsecond")))
 		if got, want := read(t, file), restyle(after); got != want {
+			t.Errorf("%s:\ngot  %q\nwant %q", name, got, want)
+		}
+	}
+}
+
+func TestUnformattedFileGetsOnlyItsEdits(t *testing.T) {
+	for name, before := range map[string]string{
+		"no final newline": strings.TrimSpace(small),
+		"spaces":           small + "var   x=2\n",
+		"mixed line ends":  "\uFEFF// first\r\n" + small,
+	} {
+		file := write(t, filepath.Join(t.TempDir(), "p.go"), before)
+		must(t, apply(Guard{}, replacing(t, file, "1", "one")))
+		if got, want := read(t, file), strings.Replace(before, "1", "one", 1); got != want {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, want)
 		}
 	}

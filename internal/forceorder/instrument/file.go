@@ -100,17 +100,15 @@ func (r *rewriter) rewrite(orderedPath string) []byte {
 	}
 	r.insert(r.syntax.Name.End(), imports)
 
-	var out bytes.Buffer
+	var header []byte
 	if name != "_" && r.needsNewerLanguage() && !r.keepsVersion {
-		fmt.Fprintf(&out, "//go:build %v\n\n//line :1:1\n", r.newerConstraint())
+		header = fmt.Appendf(nil, "//go:build %v\n\n//line :1:1\n", r.newerConstraint())
 	}
 	slices.SortStableFunc(r.edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
 	})
+	var out bytes.Buffer
 	done := r.syntax.FileStart
-	if byteOrderMark := "\uFEFF"; bytes.HasPrefix(r.source, []byte(byteOrderMark)) {
-		done += token.Pos(len(byteOrderMark)) // legal only at the very start
-	}
 	for _, e := range r.edits {
 		out.Write(r.text(done, e.start))
 		out.WriteString(e.text)
@@ -119,7 +117,7 @@ func (r *rewriter) rewrite(orderedPath string) []byte {
 	out.Write(r.text(done, r.syntax.FileEnd))
 	out.WriteString("\n")
 	out.Write(r.appendix.Bytes())
-	return out.Bytes()
+	return append(header, bytes.TrimPrefix(out.Bytes(), []byte("\uFEFF"))...) // a byte order mark must not follow the header
 }
 
 // visit makes the edits within root. Where two insert at one position, the outer

@@ -55,15 +55,15 @@ func (r *rewriter) newerConstraint() constraint.Expr {
 // another since.
 func (r *rewriter) keepsLoopVariable() bool {
 	for loop := range inspector.New([]*ast.File{r.syntax}).Root().Preorder((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
-		if KeepsVariable(r.info, loop) {
+		if keepsVariable(r.info, loop) {
 			return true
 		}
 	}
 	return false
 }
 
-// KeepsVariable reports whether a variable of a loop may outlive its iteration.
-func KeepsVariable(info *types.Info, loop inspector.Cursor) bool {
+// keepsVariable reports whether a variable of a loop may outlive its iteration.
+func keepsVariable(info *types.Info, loop inspector.Cursor) bool {
 	for use := range loop.Preorder((*ast.Ident)(nil)) {
 		id, _ := use.Node().(*ast.Ident)
 		if v := info.Uses[id]; v != nil && v.Parent() == info.Scopes[loop.Node()] && refersTo(info, use, loop) {

@@ -20,7 +20,7 @@ func F(m map[string]int, floats map[float64]int, points map[[2]int]int, v reflec
 	for k, n := range m { // changes its own map
 		m[k+"x"] = n
 	}
-	for _, n := range m { // share a variable
+	for _, n := range m { // share the variable n
 		kept = append(kept, &n)
 	}
 	for k := range floats { // NaN
