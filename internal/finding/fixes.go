@@ -107,25 +107,22 @@ func (x fixer) enclosing(pos token.Pos) ast.Decl {
 // no clash.
 func (x fixer) dropClashingFixes(findings []Finding) {
 	edits := map[ast.Decl][]analysis.TextEdit{}
-	earlierThan := func(edit analysis.TextEdit) []analysis.TextEdit { return edits[x.enclosing(edit.Pos)] }
 	for i, f := range findings {
 		if f.Fix == nil {
 			continue
 		}
-		novel := slices.DeleteFunc(slices.Clone(f.Fix.TextEdits), func(edit analysis.TextEdit) bool {
-			return slices.ContainsFunc(earlierThan(edit), func(earlier analysis.TextEdit) bool {
-				return edit.Pos == earlier.Pos && edit.End == earlier.End && string(edit.NewText) == string(earlier.NewText)
-			})
-		})
-		clashes := slices.ContainsFunc(novel, func(edit analysis.TextEdit) bool {
-			return slices.ContainsFunc(earlierThan(edit), func(earlier analysis.TextEdit) bool { return edit.Pos < earlier.End && earlier.Pos < edit.End })
-		})
-		if clashes || len(novel) == 0 {
+		var nearby []analysis.TextEdit
+		for _, edit := range f.Fix.TextEdits {
+			nearby = append(nearby, edits[x.enclosing(edit.Pos)]...)
+		}
+		more, overlaps := f.Fix.EditsBeyond(nearby)
+		if overlaps || len(more) == 0 {
 			findings[i].Fix, findings[i].Declined = nil, "the fix of another finding changes the same code; apply that one first"
 			continue
 		}
-		for _, edit := range novel {
-			edits[x.enclosing(edit.Pos)] = append(earlierThan(edit), edit)
+		for _, edit := range more {
+			decl := x.enclosing(edit.Pos)
+			edits[decl] = append(edits[decl], edit)
 		}
 	}
 }

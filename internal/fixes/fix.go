@@ -39,22 +39,28 @@ const (
 	RemovesDirective Kind = "remove-directive"
 )
 
-// Combine returns a fix that makes the edits of both, or first if they overlap.
-func Combine(first, second *Fix) *Fix {
-	edits := slices.Clone(first.TextEdits)
-	for _, edit := range second.TextEdits {
+// EditsBeyond returns the edits of f that are not among earlier, and whether any of them
+// overlaps one that is. Two insertions at one point do not overlap.
+func (f *Fix) EditsBeyond(earlier []analysis.TextEdit) (edits []analysis.TextEdit, overlaps bool) {
+	for _, edit := range f.TextEdits {
 		repeats := func(other analysis.TextEdit) bool {
 			return edit.Pos == other.Pos && edit.End == other.End && bytes.Equal(edit.NewText, other.NewText)
 		}
-		overlaps := func(other analysis.TextEdit) bool { return edit.Pos < other.End && other.Pos < edit.End }
-		switch {
-		case slices.ContainsFunc(first.TextEdits, repeats):
-		case slices.ContainsFunc(first.TextEdits, overlaps):
-			return first
-		default:
+		if !slices.ContainsFunc(earlier, repeats) {
 			edits = append(edits, edit)
+			overlaps = overlaps || slices.ContainsFunc(earlier, func(other analysis.TextEdit) bool { return edit.Pos < other.End && other.Pos < edit.End })
 		}
 	}
+	return edits, overlaps
+}
+
+// Combine returns a fix that makes the edits of both, or first if they overlap.
+func Combine(first, second *Fix) *Fix {
+	more, overlaps := second.EditsBeyond(first.TextEdits)
+	if overlaps {
+		return first
+	}
+	edits := slices.Concat(first.TextEdits, more)
 	slices.SortStableFunc(edits, func(a, b analysis.TextEdit) int { return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.End, b.End)) })
 	both := *first
 	both.TextEdits, both.Doubt = edits, cmp.Or(first.Doubt, second.Doubt)
