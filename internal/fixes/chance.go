@@ -91,10 +91,42 @@ func (e *editor) checkChance(l *loop.Loop) {
 		switch n := n.(type) {
 		case *ast.SelectStmt:
 			e.doubt(competing)
+		case *ast.FuncLit:
+			if n.Pos() > l.HeaderEnd() {
+				e.checkHiddenStores(l, n)
+			}
 		case *ast.CallExpr:
 			if n.Pos() > l.HeaderEnd() {
 				e.checkCall(l, n)
+				e.checkHiddenStores(l, n)
 			}
+		}
+	}
+}
+
+// checkHiddenStores doubts if a closure may let the last entry win. The loop's effects
+// leave out one that is kept in a slice or a struct, but the summary has its stores.
+//
+//	task{func() { pick = k }}.start()
+//	hooks.onEntry(k)
+func (e *editor) checkHiddenStores(l *loop.Loop, closureOrCall ast.Expr) {
+	scope := summary.Scope{Node: l.Syntax}
+	if syntax, err := e.syntaxOf(l.Syntax, l); err == nil {
+		scope.Key, scope.Value = syntax.key, syntax.value
+	}
+	does := e.model.Summaries.Of(scope, closureOrCall)
+	_, isCall := closureOrCall.(*ast.CallExpr)
+	if isCall && does.IsComplete() {
+		return
+	}
+	for _, a := range does.Accesses {
+		isShared := a.Kind == effect.Variable && a.Base == 0 && a.Name != effect.SpareCapacity
+		isJudged := isCall && slices.ContainsFunc(l.Effects, func(change *loop.Effect) bool {
+			return change.Op == effect.Assign && slices.Contains(change.Classes, a.Class)
+		})
+		// As in overwrites, which of several errors is kept does not count.
+		if a.Op == effect.Assign && a.Fold == effect.Replace && isShared && !isJudged && a.Type != "error" {
+			e.doubt("each entry may overwrite " + a.String() + ", and a sort would settle which wins; decide which should")
 		}
 	}
 }

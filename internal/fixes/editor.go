@@ -179,6 +179,12 @@ func (e *editor) nextLine(offset int) int {
 
 func (e *editor) blank(start, end int) bool { return len(bytes.TrimSpace(e.src[start:end])) == 0 }
 
+// onlyCommentFollows reports whether the rest of the line is blank or a // comment.
+func (e *editor) onlyCommentFollows(offset int) bool {
+	rest := bytes.TrimSpace(e.src[offset:e.lineEnd(offset)])
+	return len(rest) == 0 || bytes.HasPrefix(rest, []byte("//"))
+}
+
 func (e *editor) splice(start, end int, text string) {
 	e.edits = append(e.edits, edit{start, end, text})
 }
@@ -212,8 +218,7 @@ func (e *editor) insertBefore(stmt ast.Stmt, text string) {
 
 // insertLine adds statements after offset and the comment that ends its line.
 func (e *editor) insertLine(offset int, text string) {
-	rest := bytes.TrimSpace(e.src[offset:e.lineEnd(offset)])
-	if len(rest) == 0 || bytes.HasPrefix(rest, []byte("//")) {
+	if e.onlyCommentFollows(offset) {
 		e.insert(e.lineEnd(offset), "\n"+text)
 	} else {
 		e.insert(offset, "\n"+text+"\n")

@@ -231,10 +231,9 @@ func (e *editor) wrapLine(offset int, before, after string) []edit {
 
 // closeBlock ends an import block at the blank line under n.
 func (e *editor) closeBlock(n ast.Node) (edit, bool) {
-	rest := strings.TrimSpace(string(e.src[e.end(n):e.lineEnd(e.end(n))]))
 	start := e.nextLine(e.end(n))
 	end := e.nextLine(start)
-	return edit{start, end, ")\n\n"}, e.blank(start, end) && (rest == "" || strings.HasPrefix(rest, "//"))
+	return edit{start, end, ")\n\n"}, e.blank(start, end) && e.onlyCommentFollows(e.end(n))
 }
 
 // gapInNewBlock opens an import block under the line that runs from start to the end of n.

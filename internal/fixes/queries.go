@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
@@ -38,7 +40,9 @@ func (s *sweep) findQueries() {
 		if !isGuard && !feedsGuard {
 			continue
 		}
-		s.queries = append(s.queries, step)
+		if !s.commands(step, map[*types.Func]bool{}) {
+			s.queries = append(s.queries, step)
+		}
 		for id := range all[*ast.Ident](step) {
 			if v := s.variable(id); v != nil && v != s.key && v != s.value && (s.owns(v) || s.isReset(v)) {
 				tested[v] = true
@@ -68,12 +72,38 @@ func (s *sweep) isSet(id *ast.Ident, guards []ast.Node) bool {
 	case *ast.UnaryExpr:
 		return parent.Op == token.AND
 	case *ast.CallExpr:
-		// pod := &Pod{}; client.Get(key, pod)
-		made := s.definition(s.body, id)
-		_, isLiteral := withoutAddress(made).(*ast.CompositeLit)
-		return isLiteral && isPointer(s.info.TypeOf(made)) || s.callTo(made, "", "new") != nil
+		return s.isNewPointer(s.definition(s.body, id)) // pod := &Pod{}; client.Get(key, pod)
 	}
 	return false
+}
+
+// isNewPointer matches &T{} and new(T).
+func (e *editor) isNewPointer(x ast.Expr) bool {
+	_, isLiteral := withoutAddress(x).(*ast.CompositeLit)
+	return isLiteral && isPointer(e.info.TypeOf(x)) || e.callTo(x, "", "new") != nil
+}
+
+// commands reports whether code, or a function of the package that it calls, makes a call
+// that cannot be read and has no answer to give, other than that it failed. Such a call
+// is most likely the work itself:
+//
+//	if err := gate.Apply(key); err != nil { return false }
+func (e *editor) commands(code ast.Node, seen map[*types.Func]bool) bool {
+	return contains(code, func(call *ast.CallExpr) bool {
+		takesAnswer := func(arg ast.Expr) bool {
+			return withoutAddress(arg) != ast.Unparen(arg) || e.isNewPointer(e.definition(e.function(call), arg))
+		}
+		if slices.ContainsFunc(call.Args, takesAnswer) || e.summary(call).Unread == "" {
+			return false
+		}
+		fn := typeutil.StaticCallee(e.info, call)
+		if decl := e.model.Program.Decl(fn); decl != nil {
+			isNew := !seen[fn]
+			seen[fn] = true
+			return isNew && e.commands(decl.Syntax, seen)
+		}
+		return isError(e.info.TypeOf(call)) && e.callTo(call, "fmt", "Errorf") == nil
+	})
 }
 
 // reachesGuard reports whether some guard reads the value that assign gives to v.

@@ -55,7 +55,9 @@ func (s *sweep) replaceEnding(end *ending, record, label string, commentsHaveMov
 	start, stop := s.offset(end.first().Pos()), s.end(end.exit)
 	before, _, _ := s.siblings(end.first())
 	text := strings.TrimSpace(record + "\n" + s.jumpToNext(end.exit, label, len(before) == 0 && record == ""))
-	if !commentsHaveMoved {
+	if commentsHaveMoved {
+		stop = max(stop, s.endOfMoved(end))
+	} else {
 		text = s.commentsIn(start, stop) + text
 	}
 	if text == "" {
@@ -130,10 +132,7 @@ func (s *sweep) movedText(end *ending, values map[*types.Var]string) string {
 	if len(names) > 0 {
 		fmt.Fprintf(&text, "%s = %s\n", strings.Join(names, ", "), strings.Join(restored, ", "))
 	}
-	next, stop := s.offset(end.first().Pos()), s.end(end.exit)
-	if s.landsAfterLoop(end) && s.comesLast(end) { // or else the next group's code would run too
-		stop = s.offset(end.exit.Pos())
-	}
+	next, stop := s.offset(end.first().Pos()), s.endOfMoved(end)
 	for _, stmt := range s.deferred(end) {
 		for id := range all[*ast.Ident](stmt) {
 			if v := s.variable(id); v != nil && values[v] != "" && !slices.Contains(end.restored, v) {
@@ -145,6 +144,19 @@ func (s *sweep) movedText(end *ending, values map[*types.Var]string) string {
 	}
 	text.Write(s.src[next:stop])
 	return strings.TrimSpace(text.String())
+}
+
+// endOfMoved returns the offset at which the code that moves ends. An exit that moves
+// takes along the comment on its line.
+func (s *sweep) endOfMoved(end *ending) int {
+	stop := s.end(end.exit)
+	switch {
+	case s.landsAfterLoop(end) && s.comesLast(end): // or else the next group's code would run too
+		return s.offset(end.exit.Pos())
+	case s.callback == nil && s.onlyCommentFollows(stop):
+		return s.lineEnd(stop)
+	}
+	return stop
 }
 
 // comesLast reports whether end is in the group that has its way only if no other does.
