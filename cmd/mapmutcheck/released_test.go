@@ -12,17 +12,21 @@ import (
 	"testing"
 )
 
-// The baselines and directives of the first release go on silencing its findings,
+// The baselines and directives of each release go on silencing its findings,
 // and none of them turns stale.
-func TestFilesOfFirstRelease(t *testing.T) {
-	for _, args := range [][]string{{"-baseline", "default.json"}, {"-strict", "-baseline", "strict.json"}, {"-baseline", "strict.json"}} {
-		cmd := exec.CommandContext(t.Context(), tool, args...)
-		cmd.Dir = filepath.Join("testdata", "released")
-		if out, err := cmd.CombinedOutput(); err != nil || bytes.Contains(out, []byte("stale")) {
-			t.Errorf("%v: %v\n%s", args, err, out)
+func TestFilesOfReleases(t *testing.T) {
+	dir := filepath.Join("testdata", "released")
+	for _, release := range []string{"3ade89b", "d050277"} {
+		usual, strict := "default-"+release+".json", "strict-"+release+".json"
+		for _, args := range [][]string{{"-baseline", usual}, {"-strict", "-baseline", strict}, {"-baseline", strict}} {
+			cmd := exec.CommandContext(t.Context(), tool, args...)
+			cmd.Dir = dir
+			if out, err := cmd.CombinedOutput(); err != nil || bytes.Contains(out, []byte("stale")) {
+				t.Errorf("%v: %v\n%s", args, err, out)
+			}
 		}
 	}
-	run(t, filepath.Join("testdata", "released"), 1, tool)
+	run(t, dir, 1, tool)
 }
 
 const releasedFixtures = "fixtures-d050277.txtar"

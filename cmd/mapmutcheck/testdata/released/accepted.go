@@ -1,5 +1,5 @@
-// Package released has faults that the first release reported at other places, by
-// other checks or at another level. That release wrote default.json and strict.json.
+// Package released has faults that earlier releases reported at other places, by
+// other checks or at another level. Each baseline here is named after the one that wrote it.
 package released
 
 import (
