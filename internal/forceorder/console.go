@@ -116,14 +116,5 @@ func (c *console) warn(message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()
-	fmt.Fprintf(c.stderr, "mapmutcheck: %s\n", printable(message))
-}
-
-// printable keeps text from tests and tools from driving the terminal.
-func printable(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = display.Printable(strings.TrimSuffix(line, "\r"))
-	}
-	return strings.Join(lines, "\n")
+	fmt.Fprintf(c.stderr, "mapmutcheck: %s\n", display.PrintableLines(message))
 }

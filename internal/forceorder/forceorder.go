@@ -19,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/scratch"
 )
 
@@ -98,7 +99,7 @@ func inSession(ctx context.Context, host Host, opts *commonOptions, do func(*ses
 		err = errors.New("interrupted")
 	}
 	if err = errors.Join(err, s.console.err); err != nil {
-		fmt.Fprintf(host.Stderr, "mapmutcheck: %s\n", printable(err.Error()))
+		fmt.Fprintf(host.Stderr, "mapmutcheck: %s\n", display.PrintableLines(err.Error()))
 		return exitTrouble
 	}
 	return status

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
 )
 
 func printJSON[R *testResult | *runResult](s *session, result R) error {
@@ -78,7 +80,7 @@ func (s *session) printFixes(symptoms []symptom, analysis *Analysis, tried []tri
 			out.WriteString("not fixed: no loop is to blame\n")
 		}
 		if out.Len() > 0 {
-			s.console.print("\n" + printable(out.String()))
+			s.console.print("\n" + display.PrintableLines(out.String()))
 		}
 		return
 	}
@@ -92,7 +94,7 @@ func (s *session) printFixes(symptoms []symptom, analysis *Analysis, tried []tri
 		if dir != s.dir {
 			where = " in " + dir
 		}
-		s.console.print(printable(fmt.Sprintf("\nThe fixes, for git apply%s. With -fix they are applied and checked.\n\n", where)) + patch.Diff(dir))
+		s.console.print(display.PrintableLines(fmt.Sprintf("\nThe fixes, for git apply%s. With -fix they are applied and checked.\n\n", where)) + patch.Diff(dir))
 	}
 }
 

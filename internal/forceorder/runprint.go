@@ -44,7 +44,7 @@ func (r *runner) printJudged(result *runResult) {
 		writeDifferences(&out, c.Differences)
 		writeRemedies(&out, c.Loops, c.Replay)
 	}
-	r.console.print(printable(out.String()))
+	r.console.print(display.PrintableLines(out.String()))
 }
 
 func writeDifferences(out *strings.Builder, differences []difference) {
@@ -62,7 +62,7 @@ func (r *runner) printReplayed(result *runResult) {
 	r.console.passOn(result.Stderr)
 	r.console.print(result.Stdout)
 	for _, d := range result.Written {
-		r.console.print(printable(fmt.Sprintf("\n--- WRITTEN: %s\n%s", d.File, indent(d.Diff, 1))))
+		r.console.print(display.PrintableLines(fmt.Sprintf("\n--- WRITTEN: %s\n%s", d.File, indent(d.Diff, 1))))
 	}
 	if result.Error != "" {
 		r.console.warn(result.Error)

@@ -37,7 +37,7 @@ func (t *tester) printPackage(r *packageResult) {
 			line += fmt.Sprintf("    kept:\n        %v\n", r.Kept)
 		}
 	}
-	t.console.print(printable(line))
+	t.console.print(display.PrintableLines(line))
 }
 
 // A section is the failures of one kind.
@@ -103,5 +103,5 @@ func (t *tester) printDetails(r *testResult) {
 			}
 		}
 	}
-	t.console.print(printable(out.String()))
+	t.console.print(display.PrintableLines(out.String()))
 }

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Up yields dir and the folders above it, up to the root of its repository or,
@@ -32,4 +34,13 @@ func Root(dir string) (root string, ok bool) {
 func isRoot(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git"))
 	return err == nil
+}
+
+// Unpin removes the variables by which git tells a hook where its repository is. With
+// what is left of env, git finds the repository from its working folder.
+func Unpin(env []string) []string {
+	return slices.DeleteFunc(env, func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+	})
 }

@@ -24,6 +24,15 @@ func Printable(s string) string {
 	return out.String()
 }
 
+// PrintableLines is [Printable] for text that may have several lines.
+func PrintableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Printable(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Count returns "1 loop" or "2 loops".
 func Count(n int, singular, plural string) string {
 	if n == 1 {

@@ -1,4 +1,4 @@
-// Package paths compares the names of files, without looking at the files.
+// Package paths works with the names of files.
 package paths
 
 import "path/filepath"
@@ -16,4 +16,26 @@ func Resolve(dir, name string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(dir, name)
+}
+
+// Relative returns the path from dir to name, or name if there is none.
+func Relative(dir, name string) string {
+	if rel, err := filepath.Rel(dir, name); err == nil {
+		return rel
+	}
+	return name
+}
+
+// Real follows the links in an absolute name, as far as it exists. An empty name stays so.
+func Real(name string) string {
+	if name == "" {
+		return name
+	}
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	if dir := filepath.Dir(name); dir != name {
+		return filepath.Join(Real(dir), filepath.Base(name))
+	}
+	return name
 }

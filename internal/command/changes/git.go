@@ -10,8 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/checkout"
 )
 
 // A Base is the state of a repository that the working tree is compared with.
@@ -59,12 +60,7 @@ func AtMergeBase(ctx context.Context, dir, branch string) (*Base, error) {
 // openSubmodule returns a commit of a repository within another. If that commit is
 // not there, everything in the repository is new.
 func openSubmodule(ctx context.Context, dir, commit string) (*Base, error) {
-	// In a hook, these name the parts of the outer repository.
-	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
-	})
-	b, err := open(ctx, dir, env)
+	b, err := open(ctx, dir, checkout.Unpin(os.Environ()))
 	if err != nil {
 		return nil, err
 	}

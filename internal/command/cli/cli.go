@@ -63,11 +63,8 @@ type command struct {
 
 // say prints a message on standard error, indenting all lines but the first.
 func (c *command) say(format string, args ...any) {
-	lines := strings.Split(fmt.Sprintf(format, args...), "\n")
-	for i, line := range lines {
-		lines[i] = display.Printable(strings.TrimRight(line, "\r"))
-	}
-	fmt.Fprintf(c.stderr, "mapmutcheck: %s\n", strings.Join(lines, "\n\t"))
+	message := display.PrintableLines(fmt.Sprintf(format, args...))
+	fmt.Fprintf(c.stderr, "mapmutcheck: %s\n", strings.ReplaceAll(message, "\n", "\n\t"))
 }
 
 func (c *command) dispatch(ctx context.Context, args []string) (int, error) {

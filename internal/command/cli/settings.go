@@ -3,10 +3,10 @@ package cli
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/settings"
 )
 
@@ -27,23 +27,16 @@ func (c *command) configure(opts options, dir string) (options, error) {
 		if err != nil || found == "" {
 			return opts, err
 		}
-		file = relative(dir, found)
+		file = paths.Relative(dir, found)
 	}
 	if file == noConfig {
 		return opts, nil
 	}
 	s, err := settings.Read(file, c.analyzer.Flags.Set)
 	if s.Baseline != "" {
-		s.Baseline = relative(dir, s.Baseline)
+		s.Baseline = paths.Relative(dir, s.Baseline)
 	}
 	return opts.over(s), err
-}
-
-func relative(dir, name string) string {
-	if rel, err := filepath.Rel(dir, name); err == nil {
-		return rel
-	}
-	return name
 }
 
 // over returns o with the settings that its flags leave open.

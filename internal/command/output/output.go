@@ -35,10 +35,7 @@ func (r Report) Path(file string) string {
 			return file
 		}
 	}
-	if rel, err := filepath.Rel(r.Dir, file); err == nil {
-		return rel
-	}
-	return file
+	return paths.Relative(r.Dir, file)
 }
 
 // Position returns file:line:column.

@@ -19,14 +19,14 @@ type Guard struct {
 
 // check goes by the place where the file really is, behind any symbolic links.
 func (g Guard) check(pkg, file string) error {
-	target := realPath(file)
+	target := paths.Real(file)
 	for _, cache := range g.ModuleCaches {
-		if paths.Within(realPath(cache), target) {
+		if paths.Within(paths.Real(cache), target) {
 			return errors.New("the file is in the module cache")
 		}
 	}
 	for _, root := range g.GoRoots {
-		if root = realPath(root); paths.Within(root, target) && !paths.Within(root, realPath(g.Dir)) {
+		if root = paths.Real(root); paths.Within(root, target) && !paths.Within(root, paths.Real(g.Dir)) {
 			return errors.New("the file is part of the Go installation")
 		}
 	}
@@ -48,11 +48,4 @@ func isVendored(file string) bool {
 		}
 	}
 	return false
-}
-
-func realPath(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil && name != "" {
-		return target
-	}
-	return name
 }

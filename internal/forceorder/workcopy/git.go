@@ -26,10 +26,7 @@ func IsTracked(ctx context.Context, dir string) bool {
 func git(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"}, name)
-	})
+	cmd.Env = checkout.Unpin(cmd.Environ())
 	return cmd
 }
 
@@ -40,10 +37,10 @@ func (c *Copy) addRepository(dotGit string) {
 	if target, ok := readPointer(dotGit); ok {
 		own = target
 	}
-	own = resolved(own)
+	own = paths.Real(own)
 	dirs := []string{own}
 	if common, ok := readPointer(filepath.Join(own, "commondir")); ok {
-		dirs = []string{resolved(common), own}
+		dirs = []string{paths.Real(common), own}
 	}
 	for _, dir := range dirs {
 		if !isGitDir(dir) {
@@ -147,7 +144,7 @@ func (c *Copy) repoint(file, prefix string) error {
 	if !ok {
 		return nil
 	}
-	return c.write(c.mirror(file), []byte(prefix+filepath.ToSlash(c.mirror(resolved(target)))+"\n"))
+	return c.write(c.mirror(file), []byte(prefix+filepath.ToSlash(c.mirror(paths.Real(target)))+"\n"))
 }
 
 // hideChanges keeps git from showing that the copies of some links have other targets.
@@ -164,7 +161,7 @@ func (c *Copy) hideChanges(ctx context.Context, root string, links []string) err
 	gitDir, err := git(ctx, c.mirror(root), "rev-parse", "--absolute-git-dir").Output()
 	index := filepath.Join(strings.TrimSpace(string(gitDir)), "index")
 	// This git is not confined, so it must not be led to an index of the user's.
-	if err != nil || len(tracked) == 0 || !paths.Within(c.dir, resolved(index)) {
+	if err != nil || len(tracked) == 0 || !paths.Within(c.dir, paths.Real(index)) {
 		return err
 	}
 	update := git(ctx, c.mirror(root), "-c", "core.hooksPath="+os.DevNull, "update-index", "--no-split-index", "--assume-unchanged", "-z", "--stdin")

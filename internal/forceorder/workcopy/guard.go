@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 )
 
 // Guard calls run, and returns an error if the user's own files change meanwhile. Some
@@ -44,7 +46,7 @@ func describeChange(before, after stamp) string {
 func (p *Process) scanOriginals() (map[string]stamp, error) {
 	mayChange := slices.Clone(p.Copy.leaveOut)
 	for _, root := range p.Watch.roots {
-		mayChange = append(mayChange, root, resolved(root))
+		mayChange = append(mayChange, root, paths.Real(root))
 	}
 	skip := func(name string) bool { return slices.Contains(mayChange, name) || p.Copy.isGits(name) }
 	all := make(map[string]stamp)

@@ -20,17 +20,6 @@ func outermost(roots []string) []string {
 	return kept
 }
 
-// resolved follows the links in an absolute name, as far as it exists.
-func resolved(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	if dir := filepath.Dir(name); dir != name {
-		return filepath.Join(resolved(dir), filepath.Base(name))
-	}
-	return name
-}
-
 func (c *Copy) holds(name string) bool {
 	return slices.ContainsFunc(c.roots, func(dir string) bool { return paths.Within(dir, name) }) && !c.leavesOut(name)
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/confine"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/outcome"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/procgroup"
@@ -40,7 +41,7 @@ func (p *Process) Confine(folders []string) error {
 	err := p.emptyPrivate() // a rule needs its folder to exist
 	var protected []string
 	for _, root := range p.Copy.roots {
-		protected = append(protected, resolved(root))
+		protected = append(protected, paths.Real(root))
 	}
 	p.writable = confine.Writable(slices.Concat([]string{p.Copy.dir}, p.Private, folders), protected)
 	return err

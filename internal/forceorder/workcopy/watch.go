@@ -3,6 +3,7 @@ package workcopy
 import (
 	"maps"
 
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/outcome"
 )
 
@@ -29,7 +30,7 @@ func (c *Copy) Watch(roots []string) (*Watch, error) {
 func (w *Watch) scan() (map[string]stamp, error) {
 	all := make(map[string]stamp)
 	for _, root := range w.roots {
-		stamps, err := scan(resolved(root), w.copy.leavesOut)
+		stamps, err := scan(paths.Real(root), w.copy.leavesOut)
 		if err != nil {
 			return nil, err
 		}

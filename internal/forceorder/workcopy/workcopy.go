@@ -43,7 +43,7 @@ type Copy struct {
 func New(ctx context.Context, cfg Config) (*Copy, error) {
 	roots := slices.Clone(cfg.Roots)
 	for _, root := range cfg.Roots {
-		roots = append(roots, resolved(root)) // a link would lead out of the copy
+		roots = append(roots, paths.Real(root)) // a link would lead out of the copy
 	}
 	c := &Copy{dir: cfg.Dir, trees: outermost(roots), roots: outermost(roots), sources: make(map[string]fs.FileInfo), added: make(map[string][]byte), texts: make(texts)}
 	// A folder that holds a root, as the temporary one may, cannot be left out.
@@ -171,7 +171,7 @@ func (c *Copy) linkTarget(link, target string) string {
 		target = filepath.Join(filepath.Dir(link), target)
 	}
 	if !c.holds(target) {
-		target = resolved(target)
+		target = paths.Real(target)
 	}
 	return c.Path(target)
 }
@@ -189,7 +189,7 @@ func (c *Copy) write(name string, data []byte) error {
 // AddFolder adds a folder of files that every run is to find, if its place is in the
 // copy. Git does not show it.
 func (c *Copy) AddFolder(original string, files fs.FS) error {
-	dir := resolved(c.Path(original))
+	dir := paths.Real(c.Path(original))
 	if !paths.Within(c.dir, dir) {
 		return nil
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 	"unsafe"
+
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 )
 
 func shell(t *testing.T, dir, script string) string {
@@ -28,7 +30,7 @@ func shell(t *testing.T, dir, script string) string {
 
 func newProcess(t *testing.T, root, script string, stdin io.Reader) *Process {
 	t.Helper()
-	c, err := New(t.Context(), Config{Dir: filepath.Join(resolved(t.TempDir()), "copy"), Roots: []string{root}, MaxBytes: 1 << 30})
+	c, err := New(t.Context(), Config{Dir: filepath.Join(paths.Real(t.TempDir()), "copy"), Roots: []string{root}, MaxBytes: 1 << 30})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +121,7 @@ func TestGitWorksOnTheCopy(t *testing.T) {
 		{".git is a link", "mv main/.git apart; ln -s ../apart main/.git", "main"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			dir := resolved(t.TempDir())
+			dir := paths.Real(t.TempDir())
 			shell(t, dir, setUp+test.script)
 			before := shell(t, dir, listing)
 			p := newProcess(t, filepath.Join(dir, test.root), script, strings.NewReader(""))
