@@ -2,9 +2,11 @@ package fixes
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
@@ -91,44 +93,59 @@ func (e *editor) checkChance(l *loop.Loop) {
 		switch n := n.(type) {
 		case *ast.SelectStmt:
 			e.doubt(competing)
-		case *ast.FuncLit:
-			if n.Pos() > l.HeaderEnd() {
-				e.checkHiddenStores(l, n)
-			}
 		case *ast.CallExpr:
 			if n.Pos() > l.HeaderEnd() {
 				e.checkCall(l, n)
-				e.checkHiddenStores(l, n)
+			}
+		}
+	}
+	e.checkClosures(l)
+}
+
+// checkClosures doubts if a closure may let the last entry win. The loop's effects leave
+// out one that is kept in a slice or a struct, but its summary has the closure's stores.
+//
+//	task{func() { pick = k }}.start()
+//	hooks.onEntry(k)
+func (e *editor) checkClosures(l *loop.Loop) {
+	does := e.summary(l.Syntax)
+	for closure := range inspector.All[*ast.FuncLit](e.root.Inspector()) {
+		if within(l.HeaderEnd(), closure) {
+			continue // it holds the loop, or is its body
+		}
+		for assign := range all[*ast.AssignStmt](closure) {
+			for _, target := range assign.Lhs {
+				// As in overwrites, which of several errors is kept does not count.
+				if assign.Tok == token.ASSIGN && !isError(e.info.TypeOf(target)) && e.isCaptured(target, closure, l) && e.replaces(does, target) {
+					e.doubt("a closure may overwrite " + types.ExprString(target) + " for each entry, and a sort would settle which wins; decide which should")
+				}
 			}
 		}
 	}
 }
 
-// checkHiddenStores doubts if a closure may let the last entry win. The loop's effects
-// leave out one that is kept in a slice or a struct, but the summary has its stores.
-//
-//	task{func() { pick = k }}.start()
-//	hooks.onEntry(k)
-func (e *editor) checkHiddenStores(l *loop.Loop, closureOrCall ast.Expr) {
-	scope := summary.Scope{Node: l.Syntax}
-	if syntax, err := e.syntaxOf(l.Syntax, l); err == nil {
-		scope.Key, scope.Value = syntax.key, syntax.value
+// isCaptured matches v, v.f and *v, where v outlives both a call of closure and an iteration of l.
+func (e *editor) isCaptured(target ast.Expr, closure *ast.FuncLit, l *loop.Loop) bool {
+	switch target := ast.Unparen(target).(type) {
+	case *ast.SelectorExpr:
+		return e.isCaptured(target.X, closure, l)
+	case *ast.StarExpr:
+		return e.isCaptured(target.X, closure, l)
 	}
-	does := e.model.Summaries.Of(scope, closureOrCall)
-	_, isCall := closureOrCall.(*ast.CallExpr)
-	if isCall && does.IsComplete() {
-		return
+	v := e.variable(target)
+	return v != nil && !within(v.Pos(), closure) && !within(v.Pos(), l.Syntax)
+}
+
+// replaces reports whether does has a store to target that is not made from the old value.
+func (e *editor) replaces(does summary.Summary, target ast.Expr) bool {
+	var name string // "" for what a pointer refers to
+	if v := e.model.Program.Var(target); v != nil {
+		name = v.Name()
 	}
-	for _, a := range does.Accesses {
-		isShared := a.Kind == effect.Variable && a.Base == 0 && a.Name != effect.SpareCapacity
-		isJudged := isCall && slices.ContainsFunc(l.Effects, func(change *loop.Effect) bool {
-			return change.Op == effect.Assign && slices.Contains(change.Classes, a.Class)
-		})
-		// As in overwrites, which of several errors is kept does not count.
-		if a.Op == effect.Assign && a.Fold == effect.Replace && isShared && !isJudged && a.Type != "error" {
-			e.doubt("each entry may overwrite " + a.String() + ", and a sort would settle which wins; decide which should")
-		}
-	}
+	parts := effect.PartsOf(name, e.info.TypeOf(target))
+	return slices.ContainsFunc(does.Accesses, func(a summary.Access) bool {
+		return a.Op == effect.Assign && a.Fold == effect.Replace && slices.Contains(parts, a.Class)
+	})
 }
 
 const competing = "the entries may compete for something, and after a sort the same ones would always lose; if they do not, range over sorted keys"

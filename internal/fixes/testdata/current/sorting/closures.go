@@ -40,3 +40,13 @@ func closuresThatAdd(m map[string]int) (later []func(), total *int) {
 	}
 	return later, total
 }
+
+type spot struct{ row, column int }
+
+func lastStructWins(m map[string]spot) (list []string, best spot) {
+	for k, v := range m { // want SortKeys? may overwrite best
+		struct{ apply func() }{func() { best = v }}.apply()
+		list = append(list, k)
+	}
+	return list, best
+}
