@@ -156,7 +156,7 @@ func comments(src []byte) []string {
 	var list []string
 	for _, tok, text := s.Scan(); tok != token.EOF; _, tok, text = s.Scan() {
 		if tok == token.COMMENT {
-			list = append(list, text)
+			list = append(list, strings.TrimSpace(text))
 		}
 	}
 	slices.Sort(list)

@@ -20,6 +20,7 @@ import (
 	"path/filepath"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/display"
+	"github.com/mapmutcheck/mapmutcheck/internal/base/paths"
 	"github.com/mapmutcheck/mapmutcheck/internal/forceorder/scratch"
 )
 
@@ -121,12 +122,7 @@ func (s *session) run(do func(*session) (int, error)) (status int, err error) {
 	return do(s)
 }
 
-func (s *session) absolute(file string) string {
-	if filepath.IsAbs(file) {
-		return filepath.Clean(file)
-	}
-	return filepath.Join(s.dir, file)
-}
+func (s *session) absolute(file string) string { return paths.Resolve(s.dir, file) }
 
 func (s *session) relative(file string) string {
 	if rel, err := filepath.Rel(s.dir, file); err == nil && filepath.IsLocal(rel) {

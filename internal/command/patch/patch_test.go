@@ -90,10 +90,11 @@ func TestKeepsStyle(t *testing.T) {
 	)
 	toCRLF := func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") }
 	for name, restyle := range map[string]func(string) string{
-		"plain":        func(s string) string { return s },
-		"CRLF":         toCRLF,
-		"BOM":          func(s string) string { return "\uFEFF" + s },
-		"BOM and CRLF": func(s string) string { return "\uFEFF" + toCRLF(s) },
+		"plain":            func(s string) string { return s },
+		"CRLF":             toCRLF,
+		"no final newline": strings.TrimSpace,
+		"BOM":              func(s string) string { return "\uFEFF" + s },
+		"BOM and CRLF":     func(s string) string { return "\uFEFF" + toCRLF(s) },
 	} {
 		file := write(t, filepath.Join(t.TempDir(), "p.go"), restyle(before))
 		must(t, apply(Guard{}, replacing(t, file, "old", "if ok {\nfirst()\r\n}\nsecond")))
@@ -105,9 +106,8 @@ func TestKeepsStyle(t *testing.T) {
 
 func TestUnformattedFileGetsOnlyItsEdits(t *testing.T) {
 	for name, before := range map[string]string{
-		"no final newline": strings.TrimSpace(small),
-		"spaces":           small + "var   x=2\n",
-		"mixed line ends":  "\uFEFF// first\r\n" + small,
+		"spaces":          small + "var   x=2\n",
+		"mixed line ends": "\uFEFF// first\r\n" + small,
 	} {
 		file := write(t, filepath.Join(t.TempDir(), "p.go"), before)
 		must(t, apply(Guard{}, replacing(t, file, "1", "one")))

@@ -30,10 +30,12 @@ func rewrite(src []byte, edits []unit.Edit) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// gofmt drops carriage returns and a byte order mark, which the user wants kept.
+	// The user wants kept what gofmt drops: carriage returns, and anything around the
+	// text, such as a byte order mark.
 	for _, lineEnd := range [][]byte{lf, crlf} {
-		if dropped, wasFormatted := bytes.CutSuffix(src, bytes.ReplaceAll(before, lf, lineEnd)); wasFormatted {
-			return slices.Concat(dropped, bytes.ReplaceAll(after, lf, lineEnd)), nil
+		restyle := func(text []byte) []byte { return bytes.ReplaceAll(bytes.TrimSpace(text), lf, lineEnd) }
+		if head, tail, wasFormatted := bytes.Cut(src, restyle(before)); wasFormatted {
+			return slices.Concat(head, restyle(after), tail), nil
 		}
 	}
 	return edited, nil
