@@ -15,8 +15,8 @@ import (
 type loopSyntax struct {
 	*editor
 	loop       *loop.Loop // nil in trial.go
-	node       ast.Node // the range statement or the call
-	stmt       ast.Stmt // the whole statement, with its labels
+	node       ast.Node   // the range statement or the call
+	stmt       ast.Stmt   // the whole statement, with its labels
 	body       *ast.BlockStmt
 	callback   *ast.FuncLit // nil for a range statement
 	keyName    *ast.Ident   // where the key is declared, perhaps as _; nil if nowhere

@@ -34,7 +34,7 @@ func (l *loopSyntax) sortLoop() (*Fix, error) {
 		l.insertLine(l.end(l.stmt), l.sortStatement(keys.Name(), keys.Type(), l.stmt.End()))
 		return l.fix(SortsKeys, "Sort the keys")
 	default:
-		l.sortKeys(l.node.(*ast.RangeStmt), l.mayLoseOtherKeys())
+		l.sortKeys(l.node.(*ast.RangeStmt), l.mayLoseOtherKeys() || l.value != nil && mayHoldNaN(l.mapType.Key()))
 	}
 	return l.fix(SortsKeys, sortedKeys)
 }
