@@ -49,6 +49,10 @@ var Assumptions = []*Row{
 		nil, isDiagnostic,
 	},
 	{
+		"environment", "The order of a process's environment variables does not matter. This goes by names such as Env.",
+		on(hazard.Escape), isEnvironment,
+	},
+	{
 		"not-the-product", "Order does not matter in tests, examples and scripts, except in assertions. This also goes by folder names such as e2e and hack.",
 		nil, isSideProject,
 	},

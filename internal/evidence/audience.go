@@ -105,3 +105,12 @@ func registersEntries(l *loop.Loop) bool {
 		return callee == nil || known.HasRow(callee) || l.Func.Prog.InModule(callee.Pkg())
 	})
 }
+
+// isEnvironment matches cmd.Env = append(cmd.Env, name+"="+value), where nothing shows that the slice is put to another use.
+func isEnvironment(h *hazard.Hazard) bool {
+	l := h.Trace.Source.Loop
+	return l != nil && len(l.Listings()) > 0 && !slices.ContainsFunc(l.Listings(), func(listing loop.Listing) bool {
+		names := []string{listing.At.Path.Last().FieldName(), lastName(h.Trace.Source.Func), lastName(h.Trace.Source.Map)}
+		return listing.Element == nil || !program.IsText(listing.Element.Type()) || !slices.ContainsFunc(names, namesEnvironment)
+	})
+}

@@ -78,7 +78,15 @@ func namesAreUnique(h *hazard.Hazard) bool {
 	case hazard.Conflict:
 		return storesUnderName(h.Effect) && !mergesNames(h.Effect) || ranksEntries(h.Effect)
 	}
-	return h.Trace != nil && sortedByName(h)
+	return h.Trace != nil && (sortedByName(h) || addsUnderKey(h.Trace.Source.Loop))
+}
+
+// addsUnderKey matches dst.Add(key, v), for a method that keeps a slice for each name.
+func addsUnderKey(l *loop.Loop) bool {
+	return l != nil && len(l.Listings()) > 0 && !slices.ContainsFunc(l.Listings(), func(listing loop.Listing) bool {
+		call, isCall := listing.Effect.Instr.(*ssa.Call)
+		return !listing.Grouped || !isCall || len(call.Call.Args) < 2 || !l.IsKey(call.Call.Args[1])
+	})
 }
 
 // storesUnderName matches out[v.Name] = v, also behind a check that the name is new.

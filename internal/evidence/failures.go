@@ -28,7 +28,7 @@ func concernsFailure(h *hazard.Hazard) bool {
 	case h.Kind == hazard.PatternTable, h.Kind == hazard.OneOfMany, h.Kind == hazard.FirstDifference:
 		return false // these choose an entry, whatever they return
 	case h.Exit != nil:
-		return fails(h.Exit) || h.Rival != nil && fails(h.Rival)
+		return fails(h.Exit) || complains(h.Exit) || h.Rival != nil && fails(h.Rival)
 	}
 	return h.Effect != nil && storesError(h.Effect)
 }
@@ -36,6 +36,18 @@ func concernsFailure(h *hazard.Hazard) bool {
 // fails reports whether x is taken only when something has gone wrong. That is not so of return open(v).
 func fails(x *loop.Exit) bool {
 	return x.Kind == loop.ErrorExit || givesUp(x) || x.GivesError() && !handsOver(x)
+}
+
+// complains matches an exit that reports an error by a call:
+//
+//	http.Error(w, "unknown parameter "+name, http.StatusBadRequest)
+//	return
+func complains(x *loop.Exit) bool {
+	l := x.Loop()
+	return !x.Gives().OnEntry() && slices.ContainsFunc(x.Effects, func(e *loop.Effect) bool {
+		call, ok := e.Instr.(*ssa.Call)
+		return ok && namesErrors(nameOf(l, call))
+	})
 }
 
 // givesUp matches a cancellation, a panic, and log.Fatal(err); return, for a logger behind an interface.

@@ -63,3 +63,9 @@ func namesImports(name string) bool { return spelling.EndsWithWord(name, "import
 func namesCompletions(name string) bool {
 	return spelling.EndsWithWord(name, "completion", "completions", "completer", "autocomplete") || spelling.StartsWithWord(name, "complete")
 }
+
+// namesEnvironment reports whether a field, map or function by this name has a process's environment.
+func namesEnvironment(name string) bool {
+	words := []string{"env", "envs", "environ", "environment"}
+	return spelling.StartsWithWord(name, words...) || spelling.EndsWithWord(name, words...)
+}

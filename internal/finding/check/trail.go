@@ -42,7 +42,7 @@ func describe(step flow.Step) string {
 	case flow.Selected:
 		return "only the entries that equal something are listed"
 	case flow.Grouped:
-		return "each entry picks its slice here"
+		return "entries that have the same key here share a slice"
 	case flow.Optional:
 		return "another value can take its place here"
 	case flow.AmidWork:

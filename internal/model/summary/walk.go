@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -30,6 +31,7 @@ type walker struct {
 	following      []*types.Var // the function values that are being resolved
 	unused         ast.Expr     // the call that is a statement of its own
 	maybe          bool         // the code that is walked now does not always run
+	disabled       bool         // a constant switches off the code that is walked now
 	logging        bool         // what is read now goes only to a log
 	locks, unlocks bool
 }
@@ -63,7 +65,7 @@ func (w *walker) unbounded(action string) {
 
 func (w *walker) add(a Access) {
 	const maxPathSteps = 4
-	if !a.Changes() || a.At.Path.Len() > maxPathSteps {
+	if !a.Changes() || w.disabled || a.At.Path.Len() > maxPathSteps {
 		a.At = place.Ref{}
 	}
 	a.Maybe = a.isPlaced() && (a.Maybe || w.maybe)
@@ -88,6 +90,15 @@ func (w *walker) sometimes(walk func()) {
 	w.maybe = true
 	walk()
 	w.maybe = outer
+}
+
+// walkDisabled walks the body of if debug { ... }, for a constant that is false. Another
+// build may run it, so it stands in the way of a proof, but it is not said to change a place.
+func (w *walker) walkDisabled(body *ast.BlockStmt) {
+	outer := w.disabled
+	w.disabled = true
+	w.walk(body)
+	w.disabled = outer
 }
 
 // walkBody walks the statements of a function, of which the simple ones before
@@ -146,6 +157,13 @@ func (w *walker) visit(n ast.Node) bool {
 		}
 		w.walk(n.Body)
 		return false
+	case *ast.IfStmt:
+		if value := w.info.Types[n.Cond].Value; value != nil && !constant.BoolVal(value) {
+			w.walk(n.Init)
+			w.walkDisabled(n.Body)
+			w.walk(n.Else)
+			return false
+		}
 	case *ast.ExprStmt:
 		w.unused = n.X
 	case *ast.DeferStmt:

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -185,5 +186,49 @@ func mount(mux *http.ServeMux, routes map[string]http.Handler) {
 	// reason: in-dependency
 	for pattern, handler := range routes {
 		mux.Handle(pattern, handler)
+	}
+}
+
+func Forward(dst, src http.Header) {
+	// reason: unique-names
+	for name, values := range src {
+		for _, value := range values {
+			dst.Add(name, value)
+		}
+	}
+}
+
+func Command(program string, settings map[string]string) *exec.Cmd {
+	cmd := exec.Command(program)
+	// reason: environment
+	for name, value := range settings {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd
+}
+
+func Accept(w http.ResponseWriter, query map[string]string, allowed map[string]bool) bool {
+	// reason: any-error
+	for name := range query {
+		if !allowed[name] {
+			http.Error(w, "unknown parameter "+name, http.StatusBadRequest)
+			return false
+		}
+	}
+	return true
+}
+
+const verbose = false
+
+func announce(name string) {
+	if verbose {
+		fmt.Println(name)
+	}
+}
+
+func Announce(members map[string]bool) {
+	// reason: separate-entries
+	for name := range members {
+		announce(name)
 	}
 }
