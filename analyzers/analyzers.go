@@ -56,7 +56,9 @@ func New(options Options) (*analysis.Analyzer, error) {
 	return a, nil
 }
 
-var checks = []*analysis.Analyzer{mapmutate.Analyzer, earlyreturn.Analyzer, orderleak.Analyzer, flakyassert.Analyzer}
+var checks = []*analysis.Analyzer{
+	check.Silent(mapmutate.Analyzer), check.Silent(earlyreturn.Analyzer), check.Silent(orderleak.Analyzer), check.Silent(flakyassert.Analyzer),
+}
 
 func newAnalyzer(levels finding.LevelFlags, policy finding.Policy) *analysis.Analyzer {
 	a := &analysis.Analyzer{

@@ -161,7 +161,7 @@ func (s *sweep) keepsOtherEntries() bool {
 // of the entries that block at group. It gives a blank key a name.
 func (s *sweep) orderedKey(group []*ending) (string, types.Type) {
 	inMapLoop := func(end *ending) bool {
-		return slices.ContainsFunc(s.model.Loops, func(l *loop.Loop) bool { return within(l.Pos(), s.body) && within(end.exit.Pos(), l.Syntax) })
+		return slices.ContainsFunc(s.model.LoopsBeside(s.loop), func(l *loop.Loop) bool { return within(l.Pos(), s.body) && within(end.exit.Pos(), l.Syntax) })
 	}
 	if s.keyName == nil || !isOrdered(s.info.TypeOf(s.keyName)) || slices.ContainsFunc(group, inMapLoop) {
 		return "", nil

@@ -110,7 +110,7 @@ func (e *editor) fix(kind Kind, message string) (*Fix, error) {
 	if e.declined {
 		return nil, errors.New(e.objection)
 	}
-	e.declared = append(e.declared, e.names...)
+	e.declared[e.decl] = append(e.declared[e.decl], e.names...)
 	return e.suggest(kind, strings.Join(append([]string{message}, e.caveats...), "; "), edits), nil
 }
 

@@ -23,8 +23,9 @@ type Package struct {
 	Pass *analysis.Pass
 
 	root     inspector.Cursor
-	mentions map[*types.Var][]*ast.Ident // of the variables and fields
-	declared []declaration               // by the fixes so far
+	cursors  map[ast.Node]inspector.Cursor // FindByPos would pass every earlier declaration of the file
+	mentions map[*types.Var][]*ast.Ident   // of the variables and fields
+	declared map[ast.Decl][]declaration    // by the fixes so far
 }
 
 // DeclAt returns the declaration that holds pos or follows it in its file, or nil.
@@ -44,26 +45,13 @@ func (p *Package) index() {
 		return
 	}
 	p.root, p.mentions = inspector.New(p.Pass.Files).Root(), map[*types.Var][]*ast.Ident{}
-	for id := range inspector.All[*ast.Ident](p.root.Inspector()) {
-		if v, ok := p.Pass.TypesInfo.Uses[id].(*types.Var); ok {
-			p.mentions[v.Origin()] = append(p.mentions[v.Origin()], id)
-		}
-	}
-}
-
-// cursor returns the place of n in the package's syntax, if it has one.
-func (p *Package) cursor(n ast.Node) (inspector.Cursor, bool) {
-	for file := range p.root.Children() {
-		if n == nil || !within(n.Pos(), file.Node()) {
-			continue
-		}
-		if innermost, ok := file.FindByPos(n.Pos(), n.End()); ok {
-			for c := range innermost.Enclosing() {
-				if c.Node() == n {
-					return c, true
-				}
+	p.cursors, p.declared = map[ast.Node]inspector.Cursor{}, map[ast.Decl][]declaration{}
+	for c := range p.root.Preorder() {
+		p.cursors[c.Node()] = c
+		if id, ok := c.Node().(*ast.Ident); ok {
+			if v, ok := p.Pass.TypesInfo.Uses[id].(*types.Var); ok {
+				p.mentions[v.Origin()] = append(p.mentions[v.Origin()], id)
 			}
 		}
 	}
-	return inspector.Cursor{}, false
 }

@@ -54,7 +54,7 @@ func (e *editor) isFree(d declaration) bool {
 	if !token.IsIdentifier(d.name) || slices.Contains([]string{"cmpopts", "fmt", "maps", "slices", "sort"}, d.name) || e.lookup(d.name, d.from) != nil {
 		return false
 	}
-	if slices.ContainsFunc(slices.Concat(e.declared, e.names), func(other declaration) bool {
+	if slices.ContainsFunc(slices.Concat(e.declared[e.decl], e.names), func(other declaration) bool {
 		return other.name == d.name && other.from < d.to && d.from < other.to
 	}) {
 		return false

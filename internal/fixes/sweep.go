@@ -87,7 +87,7 @@ func (x Fixer) newSweep(l *loop.Loop, exits []*loop.Exit) (*sweep, error) {
 		return nil, errExitsUnclear
 	}
 	var s *sweep
-	for _, other := range slices.Backward(x.Model.Loops) { // inner ones first
+	for _, other := range slices.Backward(x.Model.LoopsBeside(l)) { // inner ones first
 		shared := slices.DeleteFunc(slices.Clone(other.Exits), func(exit *loop.Exit) bool { return !slices.Contains(removed, exit.Stmt) })
 		leavesWork := slices.ContainsFunc(shared, func(exit *loop.Exit) bool { return len(exit.Unfinished()) > 0 })
 		isSearch := other != l && s == nil && !leavesWork && within(other.Pos(), l.Syntax)

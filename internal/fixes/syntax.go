@@ -37,7 +37,7 @@ func contains[N ast.Node](root ast.Node, match func(N) bool) bool {
 
 // parent returns the node around n, or nil.
 func (e *editor) parent(n ast.Node) ast.Node {
-	if c, ok := e.cursor(n); ok {
+	if c, ok := e.cursors[n]; ok {
 		return c.Parent().Node()
 	}
 	return nil
@@ -46,7 +46,7 @@ func (e *editor) parent(n ast.Node) ast.Node {
 // ancestors returns the nodes that enclose n, innermost first.
 func (e *editor) ancestors(n ast.Node) []ast.Node {
 	var nodes []ast.Node
-	if c, ok := e.cursor(n); ok {
+	if c, ok := e.cursors[n]; ok {
 		for outer := range c.Parent().Enclosing() {
 			nodes = append(nodes, outer.Node())
 		}
@@ -75,7 +75,7 @@ func (e *editor) withLabels(stmt ast.Stmt) ast.Stmt {
 
 // siblings returns the statements before and after stmt, if it is in a list of them.
 func (e *editor) siblings(stmt ast.Node) (before, after []ast.Stmt, ok bool) {
-	c, ok := e.cursor(stmt)
+	c, ok := e.cursors[stmt]
 	if !ok || isClause(stmt) {
 		return nil, nil, false
 	}

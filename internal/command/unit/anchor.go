@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -53,11 +54,12 @@ func (a *anchorer) hazard(f finding.Finding) Hazard {
 
 // shapeAt sums up the innermost statement at pos: its syntax, operators and literals, but not its names.
 func shapeAt(file *ast.File, pos token.Pos) string {
-	if file == nil {
+	decl := enclosingDecl(file, pos)
+	if decl == nil {
 		return ""
 	}
 	var stmt ast.Stmt
-	ast.Inspect(file, func(n ast.Node) bool {
+	ast.Inspect(decl, func(n ast.Node) bool {
 		holds := n != nil && n.Pos() <= pos && pos < n.End()
 		if s, ok := n.(ast.Stmt); ok && holds {
 			stmt = s
@@ -109,21 +111,29 @@ func enclosingFile(pass *analysis.Pass, pos token.Pos) *ast.File {
 	return nil
 }
 
+func enclosingDecl(file *ast.File, pos token.Pos) ast.Decl {
+	if file == nil {
+		return nil
+	}
+	i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
+	if i == len(file.Decls) || pos < file.Decls[i].Pos() {
+		return nil
+	}
+	return file.Decls[i]
+}
+
 // enclosingFunction leaves the pointer and type parameters out of a receiver,
 // so that changing them does not make a known finding look new.
 func enclosingFunction(file *ast.File, pos token.Pos) string {
-	for _, decl := range file.Decls {
-		fn, ok := decl.(*ast.FuncDecl)
-		if !ok || pos < fn.Pos() || pos >= fn.End() {
-			continue
-		}
-		if fn.Recv == nil {
-			return fn.Name.Name
-		}
-		receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
-		return strings.Trim(receiver, "(*)") + "." + fn.Name.Name
+	fn, ok := enclosingDecl(file, pos).(*ast.FuncDecl)
+	if !ok {
+		return ""
 	}
-	return ""
+	if fn.Recv == nil {
+		return fn.Name.Name
+	}
+	receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
+	return strings.Trim(receiver, "(*)") + "." + fn.Name.Name
 }
 
 func sourceLine(file *ast.File, lines *token.File, src []byte, pos token.Pos) string {

@@ -41,12 +41,28 @@ func New(name, docFile string, rules []Rule) *analysis.Analyzer {
 		if err := model.Use(func() { findings = apply(model, pass.ResultOf[held.Analyzer].(*held.Code), name, rules) }); err != nil {
 			return nil, err
 		}
+		if pass.Report == nil {
+			return findings, nil // see Silent
+		}
 		for _, f := range (finding.Policy{Level: levels.Level()}).Select(pass, findings).Findings {
 			pass.Report(f.Diagnostic())
 		}
 		return findings, nil
 	}
 	return a
+}
+
+// Silent returns a check that only returns its findings, for an analyzer that reports
+// them itself. To report them as well would make each fix twice.
+func Silent(check *analysis.Analyzer) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: check.Name, Doc: check.Doc, URL: check.URL, Requires: check.Requires, ResultType: check.ResultType,
+		Run: func(pass *analysis.Pass) (any, error) {
+			silent := *pass
+			silent.Report = nil
+			return check.Run(&silent)
+		},
+	}
 }
 
 // apply returns a finding for each hazard that one of the rules words. The exits

@@ -189,6 +189,9 @@ func (p *Model) Use(use func()) error {
 	return p.imports.err
 }
 
+// LoopsBeside returns those of p.Loops that are in the same declaration as l.
+func (p *Model) LoopsBeside(l *loop.Loop) []*loop.Loop { return p.loops.Loops(l.Func.Decl) }
+
 // SourcePos returns the position of s, also if it is in another package.
 func (p *Model) SourcePos(s *flow.Source) token.Pos {
 	if s.Pos.IsValid() {

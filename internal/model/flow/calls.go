@@ -113,7 +113,7 @@ func (t *Tracer) atCall(call *program.Call, c Carrier, s Sink) Sink {
 
 // Repeats reports whether instr can run more than once in one call of the traced body.
 func (t *Tracer) Repeats(instr ssa.Instruction) bool {
-	return instr.Parent() != t.Body || t.Func.After(instr).Has(instr)
+	return instr.Parent() != t.Body || t.Func.Repeats(instr)
 }
 
 // Receive marks what call leaves behind, given the outputs of its callee.

@@ -144,7 +144,7 @@ func (t visitor) computes(op *ssa.BinOp, c flow.Carrier) {
 	case c.Mark.View != flow.Length && c.Mark.View != flow.Figure:
 	case compares && t.Func.Decl.InTest: // a test that only sets bounds holds in any order
 	case compares && program.IsInt(r.Y, 0): // whether anything is left does not depend on order
-	case isConstant && t.Func.After(op).Has(op): // the step of a counter
+	case isConstant && t.Func.Repeats(op): // the step of a counter
 	default:
 		c.Mark.View = flow.Figure
 		t.Mark(op, "", c.Mark)

@@ -35,6 +35,8 @@ func (t *visitor) spread(s flow.Seed) {
 	}
 	if s.IsWrite() {
 		(&aliases{life, t}).follow()
+	} else if _, isFormal := t.Func.Formal(t.Body, s.At); !isFormal {
+		return // a new value leaves only through its uses
 	}
 	if !life.outlivesCall() {
 		life.checkCallees()

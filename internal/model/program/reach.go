@@ -16,6 +16,7 @@ type layout struct {
 	firstBlock map[*ssa.Function]int           // the number of each body's first block
 	sites      map[*ssa.Function][]ssa.Instruction
 	runs       map[*ssa.BasicBlock][]run
+	repeats    map[ssa.Instruction]bool // filled in on demand
 }
 
 type run struct {
@@ -49,6 +50,7 @@ func (f *Func) getLayout() *layout {
 	}
 	f.layout = &layout{sites: map[*ssa.Function][]ssa.Instruction{}, runs: map[*ssa.BasicBlock][]run{}}
 	f.layout.returns = map[*ssa.Function][]*ssa.Return{}
+	f.layout.repeats = map[ssa.Instruction]bool{}
 	f.layout.firstBlock = map[*ssa.Function]int{}
 	for _, body := range f.Bodies {
 		f.layout.firstBlock[body] = f.layout.blocks
@@ -76,12 +78,19 @@ func (f *Func) getLayout() *layout {
 	return f.layout
 }
 
-// A Reach is the set of instructions that can run after some starting point.
+// A Reach is the set of instructions that can run after some starting point. It is
+// explored only as far as a question needs, since most are about code close by.
 type Reach struct {
 	f        *Func
 	barriers []point
-	entered  []entry // by block number: how its first instruction is reached
-	resumed  []point // the places within blocks where the walk starts
+	entered  []entry   // by block number: how its first instruction is reached
+	resumed  []point   // the places within blocks where the walk starts
+	pending  []pending // where it has yet to go on, nearest first
+}
+
+type pending struct {
+	from point
+	how  entry
 }
 
 // An entry is a set of flags.
@@ -134,14 +143,14 @@ func (r *Reach) resume(from point) {
 	if !slices.Contains(r.resumed, from) {
 		r.resumed = append(r.resumed, from)
 		*r.flags(from.block) |= hasResume
-		r.walk(from, enteredLeaving)
+		r.pending = append(r.pending, pending{from, enteredLeaving})
 	}
 }
 
 func (r *Reach) enter(block *ssa.BasicBlock, how entry) {
 	if flags := r.flags(block); *flags&how == 0 {
 		*flags |= how
-		r.walk(point{block, 0}, how)
+		r.pending = append(r.pending, pending{point{block, 0}, how})
 	}
 }
 
@@ -183,6 +192,23 @@ func (r *Reach) walk(from point, how entry) {
 
 // Has reports whether instr is in r.
 func (r *Reach) Has(instr ssa.Instruction) bool {
+	for !r.hasSoFar(instr) {
+		if len(r.pending) == 0 {
+			return false
+		}
+		// Ask again only when there is news of the block.
+		for flags := r.flags(instr.Block()); len(r.pending) > 0; {
+			before, resumed, next := *flags, len(r.resumed), r.pending[0]
+			r.pending = slices.Delete(r.pending, 0, 1)
+			if r.walk(next.from, next.how); *flags != before || len(r.resumed) != resumed {
+				break
+			}
+		}
+	}
+	return true
+}
+
+func (r *Reach) hasSoFar(instr ssa.Instruction) bool {
 	block := instr.Block()
 	covers := func(from point) bool {
 		last, _ := r.last(from)
@@ -262,7 +288,17 @@ func (f *Func) RepeatsFor(instr ssa.Instruction, root ssa.Value) bool {
 	if made, ok := root.(ssa.Instruction); ok {
 		return f.After(instr, made).Has(instr)
 	}
-	return f.After(instr).Has(instr)
+	return f.Repeats(instr)
+}
+
+// Repeats reports whether instr can run again.
+func (f *Func) Repeats(instr ssa.Instruction) bool {
+	repeats, ok := f.getLayout().repeats[instr]
+	if !ok {
+		repeats = f.After(instr).Has(instr)
+		f.layout.repeats[instr] = repeats
+	}
+	return repeats
 }
 
 // EndsRun reports whether block ends in a panic that the source has, or ends the
