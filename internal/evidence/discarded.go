@@ -42,7 +42,20 @@ func isSeen(e *loop.Effect, x *loop.Exit) bool {
 	}
 	// A return from the body of a range over a function is not in its reach.
 	returns := reach.Returns(l.Start().Parent()) || x != nil && x.Returns && x.Block.Parent() != l.Start().Parent()
-	return !e.IsPrivate() && (len(wipes) == 0 || returns)
+	isDeferred := func(wipe ssa.Instruction) bool { return isDeferredBefore(l, wipe) }
+	return !e.IsPrivate() && (len(wipes) == 0 || returns && !slices.ContainsFunc(wipes, isDeferred))
+}
+
+// isDeferredBefore matches defer clear(m) and defer func() { s.m = nil }(), above the loop.
+func isDeferredBefore(l *loop.Loop, wipe ssa.Instruction) bool {
+	sites := []ssa.Instruction{wipe}
+	if body := wipe.Parent(); body != l.Start().Parent() && wipe.Block() == body.Blocks[0] {
+		sites = l.Func.Sites(body)
+	}
+	return slices.ContainsFunc(sites, func(site ssa.Instruction) bool {
+		_, defers := site.(*ssa.Defer)
+		return defers && site.Parent() == l.Start().Parent() && site.Block().Dominates(l.Start().Block())
+	})
 }
 
 // wipesOf returns each clear(m) and s.m = other, for the target of e, that is no part of an iteration.
@@ -60,7 +73,7 @@ func wipesOf(e *loop.Effect) []ssa.Instruction {
 			if instr.Addr == use.Operand {
 				wipes = append(wipes, instr)
 			}
-		case *ssa.Call:
+		case ssa.CallInstruction:
 			if call := l.Func.Call(instr); call.Builtin == "clear" || known.IsMapOp(call.Name, known.ClearsEntries) || call.Callee != nil && known.Empties(call.Callee, call.Name) {
 				wipes = append(wipes, instr)
 			}

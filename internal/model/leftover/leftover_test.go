@@ -18,6 +18,14 @@ const sweeps = `
 		}
 	}
 	func (p *pool) size() int { return len(p.busy) }
+	func (p *pool) trim() (n int) {
+		for k := range maps.Keys(p.busy) {
+			if p.busy[k] { break }
+			delete(p.busy, k)
+			n++
+		}
+		return n
+	}
 	var shared pool
 	func drainShared() { shared.drain() }
 	func sharedSize() int { return len(shared.busy) }`
@@ -33,6 +41,8 @@ func TestWhatAssertionsSee(t *testing.T) {
 		`p.drain(); if _, ok := p.busy["a"]; ok { t.Fail() }`:                 {{view: flow.Presence}},
 		`p.drain(); if 3-p.size() != 1 { t.Fail() }`:                          {{view: flow.Figure}},
 		`p.drain(); if p.ended != 1 { t.Fail() }`:                             {{view: flow.Length, done: true}},
+		`if p.trim() != 1 { t.Fail() }`:                                       {{view: flow.Length, done: true}},
+		`p.drain(); if p.ended+p.size() != 3 { t.Fail() }`:                    nil,
 		`drainShared(); if sharedSize() != 1 { t.Fail() }`:                    {{view: flow.Length}},
 		`p.drain(); if p.name != "a" { t.Fail() }`:                            nil,
 		`if p.size() != 1 { t.Fail() }; p.drain()`:                            nil,

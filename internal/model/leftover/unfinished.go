@@ -98,6 +98,9 @@ func accumulates(e *loop.Effect) bool {
 // doneMark returns the mark of a variable that a sweep changes for each entry.
 func doneMark(t types.Type, ofOneEntry bool) flow.Mark {
 	mark := flow.Mark{State: flow.Partial, Done: true}
+	if t != nil {
+		t = program.Pointee(t) // a variable that a function literal changes is known by its address
+	}
 	switch {
 	case ofOneEntry || t != nil && program.IsBool(t):
 		mark.View = flow.Presence

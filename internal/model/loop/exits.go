@@ -89,6 +89,20 @@ func (x *Exit) After(barriers ...ssa.Instruction) *program.Reach {
 	return l.Func.From(x.Block, barriers...)
 }
 
+// mayRun reports whether instr can run once x is taken. It cannot if it is behind a flag that x rules out:
+//
+//	for ... { if busy { ok = false; break } }
+//	if ok { instr }
+func (x *Exit) mayRun(instr ssa.Instruction) bool {
+	isRuledOut := func(c program.Cond) bool {
+		return slices.ContainsFunc(x.Outputs, func(o Output) bool {
+			truth, isConstant := program.Bool(o.Value)
+			return o.Phi != nil && o.Phi == c.Value && isConstant && truth != c.True
+		})
+	}
+	return x.After().Has(instr) && !slices.ContainsFunc(x.loop.Func.Guards(instr.Block()), isRuledOut)
+}
+
 func (l *Loop) findExits() {
 	for _, block := range l.blocks {
 		if program.Aborts(block) {

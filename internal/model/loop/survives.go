@@ -19,6 +19,8 @@ func (e *Effect) Survives(x *Exit) bool {
 	switch {
 	case e.Op == effect.Log, e.Op == effect.Report, e.ForResult:
 		return false // an unknown call has a conflict of its own
+	case x != nil && e.Op == effect.Delete && !l.Contains(e.Instr) && !x.mayRun(e.Instr):
+		return false // it was put off until after the loop, and x leaves it out
 	case e.IsRegister():
 		return e.isReadAgain(x)
 	case !e.IsPrivate():

@@ -275,6 +275,64 @@ func clearedAfterwards(m map[string]bool) bool {
 	return all
 }
 
+type transaction struct{ locks map[string]bool }
+
+func (t *transaction) droppedOnReturn() bool {
+	defer func() { t.locks = nil }()
+	// reason: leftovers-dropped
+	for k, held := range t.locks {
+		if !held {
+			return false
+		}
+		delete(t.locks, k)
+	}
+	return true
+}
+
+func clearedOnReturn(m map[string]bool) bool {
+	defer clear(m)
+	// reason: leftovers-dropped
+	for k, v := range m {
+		if !v {
+			return false
+		}
+		delete(m, k)
+	}
+	return true
+}
+
+func allOrNothing(m map[string]bool) bool {
+	var done []string
+	for k, v := range m {
+		if !v {
+			return false
+		}
+		done = append(done, k)
+	}
+	for _, k := range done {
+		delete(m, k)
+	}
+	return true
+}
+
+func allOrNothingByFlag(m map[string]bool) {
+	var done []string
+	all := true
+	for k, v := range m {
+		if !v {
+			all = false
+			break
+		}
+		done = append(done, k)
+	}
+	if !all {
+		return
+	}
+	for _, k := range done {
+		delete(m, k)
+	}
+}
+
 func localMap(names []string) bool {
 	m := map[string]bool{}
 	for _, name := range names {
