@@ -1,11 +1,11 @@
 package evidence
 
 import (
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
@@ -43,7 +43,8 @@ func isSeen(e *loop.Effect, x *loop.Exit) bool {
 	// A return from the body of a range over a function is not in its reach.
 	returns := reach.Returns(l.Start().Parent()) || x != nil && x.Returns && x.Block.Parent() != l.Start().Parent()
 	isDeferred := func(wipe ssa.Instruction) bool { return isDeferredBefore(l, wipe) }
-	return !e.IsPrivate() && (len(wipes) == 0 || returns && !slices.ContainsFunc(wipes, isDeferred))
+	isWiped := len(wipes) > 0 && !returns || slices.ContainsFunc(wipes, isDeferred)
+	return !e.IsPrivate() && !isWiped && !leavesOnlyIfEmpty(e, x)
 }
 
 // isDeferredBefore matches defer clear(m) and defer func() { s.m = nil }(), above the loop.
@@ -58,28 +59,35 @@ func isDeferredBefore(l *loop.Loop, wipe ssa.Instruction) bool {
 	})
 }
 
-// wipesOf returns each clear(m) and s.m = other, for the target of e, that is no part of an iteration.
+// wipesOf returns each clear(m) and s.m = other, for the target of e, that is no part of an iteration. A callee may do it.
 func wipesOf(e *loop.Effect) []ssa.Instruction {
-	l := e.Loop()
+	f := e.Loop().Func
 	var wipes []ssa.Instruction
-	for _, use := range l.Func.Uses(e.Target.Root) {
+	for _, other := range e.OtherChanges() {
 		// A store wipes out what came before it, but not what it stores itself.
-		isEarlier := use.Instr.Block() == e.Instr.Block() && l.Func.Position(use.Instr) <= l.Func.Position(e.Instr)
-		if use.Path != e.Target.Path || l.Repeats(use.Instr) || isEarlier {
-			continue
-		}
-		switch instr := use.Instr.(type) {
-		case *ssa.Store:
-			if instr.Addr == use.Operand {
-				wipes = append(wipes, instr)
-			}
-		case ssa.CallInstruction:
-			if call := l.Func.Call(instr); call.Builtin == "clear" || known.IsMapOp(call.Name, known.ClearsEntries) || call.Callee != nil && known.Empties(call.Callee, call.Name) {
-				wipes = append(wipes, instr)
-			}
+		isEarlier := other.Instr.Block() == e.Instr.Block() && f.Position(other.Instr) <= f.Position(e.Instr)
+		if !isEarlier && !other.Maybe && (other.Op == effect.Clear || other.Op == effect.Assign && other.Replaces()) {
+			wipes = append(wipes, other.Instr)
 		}
 	}
 	return wipes
+}
+
+// leavesOnlyIfEmpty matches a function that cannot return after x until the map of e is empty:
+//
+//	for len(m) > 0 { sweep; wait }
+func leavesOnlyIfEmpty(e *loop.Effect, x *loop.Exit) bool {
+	l := e.Loop()
+	if x == nil || x.Returns || e.Target != l.Map {
+		return false
+	}
+	isEmpty := func(c program.Cond) bool {
+		r, ok := c.Relation()
+		return ok && l.IsLength(r.X) && program.IsInt(r.Y, 0) && (r.Op == token.EQL || r.Op == token.LEQ)
+	}
+	return !slices.ContainsFunc(program.Returns(l.Start().Parent()), func(ret *ssa.Return) bool {
+		return x.After().Has(ret) && !slices.ContainsFunc(l.Func.Guards(ret.Block()), isEmpty)
+	}) && x.After().Returns(l.Start().Parent())
 }
 
 // testsEmptiness matches the len(m) == 0 that ends a polling loop.

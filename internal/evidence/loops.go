@@ -163,3 +163,22 @@ func startsSlice(h *hazard.Hazard) bool {
 		return e.Uses().OnEntry() && x.Always(isNil) && slices.ContainsFunc(e.Peers(), extends)
 	})
 }
+
+// isRolledBack matches a sweep whose function copies entries back: maps.Copy(m, saved).
+func isRolledBack(h *hazard.Hazard) bool {
+	l := h.Loop
+	return slices.ContainsFunc(h.Effect.OtherChanges(), func(other effect.Effect) bool {
+		isAfterwards := h.Exit.After().Has(other.Instr) || l.Func.RunsLater(other.Instr.Parent())
+		return other.Op == effect.Insert && other.Key == nil && isAfterwards && isLibraryCall(l.Func, other.Instr)
+	})
+}
+
+func isLibraryCall(f *program.Func, instr ssa.Instruction) bool {
+	call, ok := instr.(ssa.CallInstruction)
+	return ok && f.Call(call).Callee != nil && known.HasRow(f.Call(call).Callee)
+}
+
+// startsAgain matches a search for one entry that is repeated, as it is until none qualifies.
+func startsAgain(h *hazard.Hazard) bool {
+	return h.Kind == hazard.OneOfMany && !h.Exit.Returns && h.Exit.After().Has(h.Loop.Start())
+}

@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/known"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
@@ -60,4 +62,27 @@ func bestByCount(h *hazard.Hazard) bool {
 		return false
 	}
 	return score.Operator == token.GTR && program.IsInteger(t) && !known.IsTime(t) && !namesSerial(nameOf(h.Loop, score.Value))
+}
+
+// weighsBest reports whether the function looks for a tie, or holds the best score against a number that it has computed:
+//
+//	} else if n == most { tie = true }
+//	if 2*most <= len(votes) { return none }
+func weighsBest(h *hazard.Hazard) bool {
+	l := h.Loop
+	isBest := func(v ssa.Value) bool { return slices.Contains(h.Score.Versions, v) }
+	for instr := range l.Func.Instructions() {
+		op, ok := instr.(*ssa.BinOp)
+		if !ok || !isBest(op.X) && !isBest(op.Y) {
+			continue
+		}
+		isAgainstConstant := program.Constant(op.X) != nil || program.Constant(op.Y) != nil
+		switch _, compares := program.Negated[op.Op]; {
+		case op.Op == token.EQL && !isAgainstConstant:
+			return true
+		case !l.Contains(op) && (op.Op == token.MUL || compares && !isAgainstConstant):
+			return true
+		}
+	}
+	return false
 }

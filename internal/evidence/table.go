@@ -11,11 +11,11 @@ import (
 var Evidence = []*Row{
 	{
 		"delete-or-stop", "One condition on the entry chooses between deleting it and leaving the loop.",
-		on(hazard.PartialSweep), deletesOrStops,
+		on(hazard.PartialSweep), unless(deletesOrStops, isRolledBack),
 	},
 	{
 		"stops-for-state", "The loop stops because of an entry's state, and does not report which entry that was.",
-		on(hazard.PartialSweep, hazard.OneOfMany), stopsForState,
+		on(hazard.PartialSweep, hazard.OneOfMany), unless(stopsForState, isRolledBack, startsAgain),
 	},
 	{
 		"key-grows", "The new key extends the old one, so a second visit changes it again.",
@@ -83,7 +83,7 @@ var Evidence = []*Row{
 	},
 	{
 		"best-by-count", "The score is a count, and counts tie. This goes by name, to tell a count from a serial number.",
-		on(hazard.TiedMaximum), bestByCount,
+		on(hazard.TiedMaximum), unless(bestByCount, weighsBest),
 	},
 	{
 		"printed", "A person reads it on standard output, or in the help of a flag. Shell completions do not count; this goes by name.",

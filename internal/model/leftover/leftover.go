@@ -126,6 +126,22 @@ func (a *Analysis) Spread(t *flow.Tracer) {
 			t.Output(s)
 		}
 	}
+	t.Sinks = slices.DeleteFunc(t.Sinks, func(s flow.Sink) bool { return relatesTwo(t, s) })
+}
+
+// relatesTwo matches assert.Len(t, m, total-done). To hold two results of one
+// sweep against each other is how a test allows for any order.
+func relatesTwo(t *flow.Tracer, s flow.Sink) bool {
+	if s.Assertion == nil || s.Assertion.Func != t.Func || s.Mark.State != flow.Partial {
+		return false
+	}
+	marked := map[place.Place]bool{}
+	for _, operand := range s.Assertion.Instr.Operands(nil) {
+		if at := t.Func.Place(*operand); t.IsMarked(at) {
+			marked[at] = true
+		}
+	}
+	return len(marked) > 1
 }
 
 // plantParts marks the objects that a test has put together to make the one that is swept:

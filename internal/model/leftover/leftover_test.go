@@ -43,6 +43,7 @@ func TestWhatAssertionsSee(t *testing.T) {
 		`p.drain(); if p.ended != 1 { t.Fail() }`:                             {{view: flow.Length, done: true}},
 		`if p.trim() != 1 { t.Fail() }`:                                       {{view: flow.Length, done: true}},
 		`p.drain(); if p.ended+p.size() != 3 { t.Fail() }`:                    nil,
+		`p.drain(); if p.size() != 3-p.ended { t.Fail() }`:                    nil,
 		`drainShared(); if sharedSize() != 1 { t.Fail() }`:                    {{view: flow.Length}},
 		`p.drain(); if p.name != "a" { t.Fail() }`:                            nil,
 		`if p.size() != 1 { t.Fail() }; p.drain()`:                            nil,

@@ -112,3 +112,20 @@ func onlyWrites(use program.Use) bool {
 	}
 	return false
 }
+
+// OtherChanges returns what the function of e does, outside the iterations, to the target of e or to what holds it.
+func (e *Effect) OtherChanges() []effect.Effect {
+	l := e.loop
+	var changes []effect.Effect
+	for _, use := range l.Func.Uses(e.Target.Root) {
+		if l.Repeats(use.Instr) || use.Instr == l.start {
+			continue
+		}
+		for _, other := range l.summaries.Effects(l.Func, use.Instr) {
+			if other.Target.Holds(e.Target) {
+				changes = append(changes, other)
+			}
+		}
+	}
+	return changes
+}

@@ -132,6 +132,8 @@ const (
 func (a *Asserted) Pins() Pin {
 	claim, view := a.Sink.Assertion.Claim, a.Sink.Mark.View
 	switch {
+	case claim == known.HasLength && a.Sink.Path != "":
+		return Nothing // what is in doubt is inside the elements
 	case claim == known.Includes:
 		return Presence
 	case claim == known.Excludes:

@@ -22,6 +22,33 @@ func (s scope) stores() (n int, repeats bool) {
 	return len(stores), slices.ContainsFunc(stores, func(e effect.Effect) bool { return s.test.RepeatsFor(e.Instr, e.Target.Root) })
 }
 
+// storesAsManyAs reports whether the test's only store is in one of these loops:
+//
+//	for range n
+//	for i := 0; i < n; i++
+//	for range list // where n is len(list)
+func (s scope) storesAsManyAs(n ast.Expr) bool {
+	stores := s.storeEffects()
+	if len(stores) != 1 || n == nil {
+		return false
+	}
+	var bound ast.Expr
+	for node := range ast.Preorder(s.test.Decl.Syntax) {
+		if !program.Encloses(node, stores[0].Instr.Pos()) {
+			continue
+		}
+		switch node := node.(type) {
+		case *ast.RangeStmt:
+			bound = node.X
+		case *ast.ForStmt:
+			if limit, ok := node.Cond.(*ast.BinaryExpr); ok {
+				bound = limit.Y
+			}
+		}
+	}
+	return bound != nil && (s.literals.Same(n, bound) || types.ExprString(n) == "len("+types.ExprString(bound)+")")
+}
+
 func (s scope) storeEffects() []effect.Effect {
 	inLiteral := map[token.Pos]bool{}
 	for n := range ast.Preorder(s.test.Decl.Syntax) {

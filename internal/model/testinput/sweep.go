@@ -95,6 +95,7 @@ func (a *Asserted) courseIn(s scope, expected ast.Expr) course {
 			return s.literals.Constant(value) != nil && s.takesNoExit(entry)
 		})
 	}
+	c.idle = c.idle || a.Pins() == Size && !a.Sink.Mark.Done && s.storesAsManyAs(expected)
 	if size, ok := a.size(expected); ok && isCounted {
 		c.blocked = c.blocked || size < entries && a.Sink.Mark.Done
 		c.idle = c.idle || size == entries && !a.Sink.Mark.Done

@@ -209,3 +209,14 @@ func TestLimits(t *testing.T) {
 		t.Fail()
 	}
 }
+
+func TestAllThatALoopStoredRemain(t *testing.T) {
+	p := &pool{sessions: map[string]*session{}}
+	names := []string{"a", "b", "c"}
+	for _, name := range names {
+		p.sessions[name] = &session{busy: true}
+	}
+	p.drain()
+	assert.Len(t, p.sessions, len(names))
+	assert.Len(t, p.sessions, 2) // want `flaky assertion`
+}

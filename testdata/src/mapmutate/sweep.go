@@ -301,6 +301,58 @@ func clearedOnReturn(m map[string]bool) bool {
 	return true
 }
 
+func (t *transaction) abort() { t.locks = nil }
+
+func (t *transaction) droppedByHelper() bool {
+	// reason: leftovers-dropped
+	for k, held := range t.locks {
+		if !held {
+			t.abort()
+			return false
+		}
+		delete(t.locks, k)
+	}
+	return true
+}
+
+func untilEmpty(m map[string]func() bool, wait func()) {
+	for len(m) > 0 {
+		// reason: leftovers-dropped
+		for k, isDone := range m {
+			if !isDone() {
+				break
+			}
+			delete(m, k)
+		}
+		wait()
+	}
+}
+
+func rolledBack(m map[string]bool) bool {
+	saved := maps.Clone(m)
+	for k, v := range m {
+		if !v {
+			maps.Copy(m, saved)
+			return false
+		}
+		delete(m, k)
+	}
+	return true
+}
+
+func oneAtATime(m map[string]bool) {
+	for again := true; again; {
+		again = false
+		for k, isDone := range m {
+			if isDone {
+				delete(m, k)
+				again = true
+				break
+			}
+		}
+	}
+}
+
 func allOrNothing(m map[string]bool) bool {
 	var done []string
 	for k, v := range m {

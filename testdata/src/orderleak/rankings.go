@@ -84,3 +84,28 @@ func ByPriority(routes map[string]route) []route {
 	sort.Slice(all, func(i, j int) bool { return all[i].priority < all[j].priority })
 	return all
 }
+
+func soleWinner(votes map[string]int) (winner string, ok bool) {
+	most := 0
+	for name, n := range votes {
+		if n > most {
+			winner, most, ok = name, n, true
+		} else if n == most {
+			ok = false
+		}
+	}
+	return winner, ok
+}
+
+func majority(votes map[string]int, voters int) string {
+	winner, most := "", 0
+	for name, n := range votes {
+		if n > most {
+			winner, most = name, n
+		}
+	}
+	if 2*most <= voters {
+		return ""
+	}
+	return winner
+}
