@@ -32,7 +32,7 @@ var Analyzer = newAnalyzer(finding.LevelFlags{}, finding.Policy{})
 type Options struct {
 	// Review also reports the loops that a careful reviewer would ask about.
 	Review bool
-	// Strict reports every loop whose order can reach a result or an effect. It includes Review.
+	// Strict reports every loop that is not proved harmless. It includes Review.
 	Strict bool
 	// Checks names the checks to report. If it is empty, all are reported.
 	Checks []string

@@ -123,7 +123,7 @@ func TestStrictFindingsAreOnlyCountedByDefault(t *testing.T) {
 	t.Parallel()
 	want := len(analyse(t, configured(t, analyzers.Options{Strict: true}), nil, "./strict")[0].Diagnostics)
 	root := analyse(t, analyzers.Analyzer, nil, "./strict")[0]
-	if got := len(root.Result.(*finding.Result).StrictOnly); got != want || len(root.Diagnostics) > 0 {
+	if got := len(root.Result.(*finding.Result).Withheld); got != want || len(root.Diagnostics) > 0 {
 		t.Errorf("got %d findings and a count of %d, want none and %d", len(root.Diagnostics), got, want)
 	}
 }

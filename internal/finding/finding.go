@@ -116,12 +116,18 @@ type Notice struct {
 
 // A Result is what the combined analyzer concluded about one package.
 type Result struct {
-	Findings   []Finding   // those reported as diagnostics, in source order
-	StrictOnly []token.Pos // the loops that the strict level would add
-	Notices    []Notice
+	Findings []Finding // those reported as diagnostics, in source order
+	Withheld []Withheld
+	Notices  []Notice
 
 	// All holds every finding with its fate, those about one loop together and worst first.
 	All []Finding
 	// Explain tells what became of the map loops and findings on a line.
 	Explain func(file string, line int) []Note
+}
+
+// A Withheld loop is one that a higher level would report.
+type Withheld struct {
+	Pos   token.Pos
+	Level Level // the lowest that would
 }

@@ -35,5 +35,5 @@ func (f LevelFlags) Level() Level {
 // Register adds -review and -strict to flags, with the present values as their defaults.
 func (f *LevelFlags) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&f.Review, "review", f.Review, "also report the loops that a careful reviewer would ask about")
-	flags.BoolVar(&f.Strict, "strict", f.Strict, "report every loop whose order can reach a result or an effect")
+	flags.BoolVar(&f.Strict, "strict", f.Strict, "report every loop that is not proved harmless")
 }

@@ -46,11 +46,14 @@ func (p Policy) Select(pass *analysis.Pass, found []Finding) *Result {
 		all = append(all, comments.faults(pass, p.Rules)...)
 	}
 	result, fixer := new(Result), newFixer(pass, comments.generated)
-	hidden := map[token.Pos]bool{}
+	hidden := map[token.Pos]Level{}
 	for _, fault := range p.faults(all, comments) {
 		head := &fault[0]
 		if head.Fate == Reported && !p.shows(*head) {
-			head.Fate, hidden[head.Cause] = AboveLevel, true
+			head.Fate = AboveLevel
+			if level, ok := hidden[head.Cause]; !ok || head.Level < level {
+				hidden[head.Cause] = head.Level
+			}
 		}
 		if head.Fate == Reported {
 			fixer.fixAll(fault)
@@ -62,7 +65,9 @@ func (p Policy) Select(pass *analysis.Pass, found []Finding) *Result {
 	for _, f := range result.Findings {
 		delete(hidden, f.Cause)
 	}
-	result.StrictOnly = slices.SortedFunc(maps.Keys(hidden), func(a, b token.Pos) int { return comparePos(pass.Fset, a, b) })
+	for _, pos := range slices.SortedFunc(maps.Keys(hidden), func(a, b token.Pos) int { return comparePos(pass.Fset, a, b) }) {
+		result.Withheld = append(result.Withheld, Withheld{pos, hidden[pos]})
+	}
 	if p.HostNolint {
 		result.Findings = append(result.Findings, p.forHost(result.All, comments)...)
 	}

@@ -85,8 +85,12 @@ func (s *session) printFixes(symptoms []symptom, analysis *Analysis, tried []tri
 		return
 	}
 
-	offered := slices.DeleteFunc(chooseFixes(symptoms, firstRank), func(r remedy) bool { return r.rank == rankSortThatFails })
+	chosen := chooseFixes(symptoms, firstRank)
+	offered := slices.DeleteFunc(slices.Clone(chosen), func(r remedy) bool { return r.rank == rankSortThatFails })
 	if len(offered) == 0 {
+		if len(chosen) > 0 {
+			s.console.print("\nNo edit is sure to help. With -fix, sorted keys are tried, and kept only if they work.\n")
+		}
 		return
 	}
 	if patch := analysis.Patch(indexes(offered)); patch != nil {

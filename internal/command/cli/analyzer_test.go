@@ -84,7 +84,7 @@ func newAnalyzer() *analysis.Analyzer {
 			switch {
 			case !slices.Contains(checks, f.Check):
 			case f.Level > levels.Level():
-				result.StrictOnly = append(result.StrictOnly, f.Pos)
+				result.Withheld = append(result.Withheld, finding.Withheld{Pos: f.Pos, Level: f.Level})
 			default:
 				result.Findings = append(result.Findings, f)
 				pass.Report(f.Diagnostic())

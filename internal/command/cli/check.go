@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mapmutcheck/mapmutcheck/internal/base/checkout"
@@ -19,6 +20,7 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/newcode"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/output"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // A run is one use of the command to analyse code.
@@ -90,7 +92,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	switch {
-	case r.opts.baseline != "":
+	case r.opts.baseline != "" && r.opts.baseline != noFile:
 		r.baseline, err = baseline.Read(r.opts.baseline)
 	case r.opts.writeBaseline != "":
 		r.renewing, err = baseline.ReadToRenew(r.opts.writeBaseline)
@@ -225,11 +227,19 @@ func (r *run) printSummary(o outcome) {
 		}
 		r.say("%s", summary)
 	}
-	if o.StrictOnly > 0 && !r.opts.levels.Strict {
-		where := ""
-		if o.Partial {
-			where = " in the packages of these files"
-		}
-		r.say("-strict would report %s%s", display.Count(o.StrictOnly, "more loop", "more loops"), where)
+	r.printWithheld(o, "-review", finding.Review)
+	r.printWithheld(o, "-strict", finding.Strict)
+}
+
+// printWithheld says how many more loops the flag for a level would bring.
+func (r *run) printWithheld(o outcome, flag string, level finding.Level) {
+	loops := slices.DeleteFunc(slices.Clone(o.Withheld), func(lowest finding.Level) bool { return lowest > level })
+	if len(loops) == 0 || level <= r.opts.levels.Level() {
+		return
 	}
+	where := ""
+	if o.Partial {
+		where = " in the packages of these files"
+	}
+	r.say("%s would report %s%s", flag, display.Count(len(loops), "more loop", "more loops"), where)
 }

@@ -41,7 +41,7 @@ func (r *run) keepNew(ctx context.Context, o *outcome) error {
 		return err
 	}
 	o.Findings, o.old = fresh, len(o.Findings)-len(fresh)
-	o.StrictOnly = 0 // it counts old loops too
+	o.Withheld = nil // it has old loops too
 	for _, f := range fresh {
 		warning := "the base's " + f.Package + " could not be analysed, so all its findings count as new"
 		if r.comparer.Failed(f.File) && !slices.Contains(o.Warnings, warning) {

@@ -26,7 +26,7 @@ Usage:
 
 Flags:
   -review               also report what a careful reviewer would ask about
-  -strict               report every loop whose order can reach a result
+  -strict               report every loop that is not proved harmless
   -checks a,b           run only these checks
   -enable a,b           report these rules or checks at any level
   -disable a,b          report nothing of these rules or checks
@@ -37,7 +37,7 @@ Flags:
   -diff                 print the fixes as a patch, and change nothing
   -format name          text (default), json, sarif or github
   -json                 the same as -format json
-  -baseline file        report only the findings that the file does not list
+  -baseline file        report only the findings that the file does not list; off for none
   -write-baseline file  list the present findings in the file
   -tags a,b             build tags
   -test=false           leave out test files

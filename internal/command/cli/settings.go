@@ -10,8 +10,8 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/command/settings"
 )
 
-// noConfig is the value of -config that reads no file.
-const noConfig = "off"
+// noFile is the value of -config and -baseline that reads none.
+const noFile = "off"
 
 // configure checks the names in opts, and fills in from the settings file what no flag has set.
 func (c *command) configure(opts options, dir string) (options, error) {
@@ -29,7 +29,7 @@ func (c *command) configure(opts options, dir string) (options, error) {
 		}
 		file = paths.Relative(dir, found)
 	}
-	if file == noConfig {
+	if file == noFile {
 		return opts, nil
 	}
 	s, err := settings.Read(file, c.analyzer.Flags.Set)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/command/load"
 	"github.com/mapmutcheck/mapmutcheck/internal/command/unit"
+	"github.com/mapmutcheck/mapmutcheck/internal/finding"
 )
 
 // A Result is the outcome of a run. Its lists are sorted, and its file names
@@ -19,10 +20,10 @@ type Result struct {
 	Failures []Failure
 	Warnings []string // about arguments and the cache
 
-	Packages   int  // how many were analysed, counting each with its tests
-	Skipped    int  // how many were not, because they import one that failed
-	StrictOnly int  // how many more loops the strict level would report in them
-	Partial    bool // files were named, so findings in other files may be left out
+	Packages int             // how many were analysed, counting each with its tests
+	Skipped  int             // how many were not, because they import one that failed
+	Withheld []finding.Level // for each other loop in them that some level reports, the lowest that does
+	Partial  bool            // files were named, so findings in other files may be left out
 
 	Files   map[string]string // the package of each file whose findings are all here
 	Modules map[string]string // the folder of each main module, by module path
@@ -88,9 +89,9 @@ func newResult(graph *load.Graph, tasks []*task, cacheErr error) *Result {
 
 func (r *Result) add(t *task) {
 	p := t.pkg
-	for _, at := range t.record.StrictOnly {
-		if !p.Excludes(at.File) {
-			r.StrictOnly++
+	for _, loop := range t.record.Withheld {
+		if !p.Excludes(loop.File) {
+			r.Withheld = append(r.Withheld, loop.Level)
 		}
 	}
 	r.Partial = r.Partial || !p.Whole()

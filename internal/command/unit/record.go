@@ -14,11 +14,17 @@ import (
 // A Record is a [finding.Result] in a form that outlives the process that
 // computed it. File names in it are absolute.
 type Record struct {
-	Findings   []Finding
-	Notices    []Notice
-	StrictOnly []Position
-	Hazards    []Hazard
-	Notes      []Note // the explanation, if one was asked for
+	Findings []Finding
+	Notices  []Notice
+	Withheld []Withheld
+	Hazards  []Hazard
+	Notes    []Note // the explanation, if one was asked for
+}
+
+// A Withheld is a [finding.Withheld].
+type Withheld struct {
+	Position
+	Level finding.Level
 }
 
 // A Position is a place in the source as the compiler would name it, that is,
@@ -141,8 +147,8 @@ type Notice struct {
 // newRecord includes the explanation of a line, unless that is the zero Position.
 func newRecord(pass *analysis.Pass, result *finding.Result, explain Position) (Record, error) {
 	var record Record
-	for _, pos := range result.StrictOnly {
-		record.StrictOnly = append(record.StrictOnly, position(pass.Fset, pos))
+	for _, loop := range result.Withheld {
+		record.Withheld = append(record.Withheld, Withheld{position(pass.Fset, loop.Pos), loop.Level})
 	}
 	for _, n := range result.Notices {
 		record.Notices = append(record.Notices, Notice{position(pass.Fset, n.Pos), n.Message})

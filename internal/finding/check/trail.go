@@ -7,6 +7,7 @@ import (
 
 	"github.com/mapmutcheck/mapmutcheck/internal/model/effect"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
+	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
@@ -25,7 +26,9 @@ func (d *Draft) Subject() string {
 func (d *Draft) RelateTrail() {
 	d.Relate(d.Model.SourcePos(d.Trace.Source), "map order comes from here")
 	for _, step := range d.Trail().Steps() {
-		d.Relate(step.Pos, describe(step))
+		if step.Kind != flow.Lines || d.Kind == hazard.Stored { // lines matter only in a file
+			d.Relate(step.Pos, describe(step))
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ var (
 	PinnedKey   = define("pinned-key", "only one entry can get here")
 	LastEntry   = define("last-entry", "the loop is left only once its map is empty")
 	SameOutcome = define("same-outcome", "the outcome is the same whichever entry leaves here, and nothing is left half done")
-	NeverRead   = define("never-read", "nothing reads this after the loop")
+	NeverRead   = define("never-read", "what is changed here is not read once the loop has ended")
 	OwnPlace    = define("own-place", "each entry has a place of its own to change")
 	Commutes    = define("commutes", "the changes come to the same in any order")
 	Concurrent  = define("concurrent", "goroutines run in no order anyway")
