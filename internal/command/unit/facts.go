@@ -107,14 +107,8 @@ func (v *factView) serve(pass *analysis.Pass) {
 		v.own[factKey{object, reflect.TypeOf(fact)}] = fact
 	}
 	pass.ExportPackageFact = func(fact analysis.Fact) { v.own[factKey{nil, reflect.TypeOf(fact)}] = fact }
-	pass.AllObjectFacts = func() []analysis.ObjectFact {
-		objects, _ := v.all(pass.Analyzer)
-		return objects
-	}
-	pass.AllPackageFacts = func() []analysis.PackageFact {
-		_, packages := v.all(pass.Analyzer)
-		return packages
-	}
+	pass.AllObjectFacts = func() []analysis.ObjectFact { return v.objectFacts(pass.Analyzer) }
+	pass.AllPackageFacts = func() []analysis.PackageFact { return v.packageFacts(pass.Analyzer) }
 }
 
 func (v *factView) of(pkg *types.Package) facts {
@@ -131,8 +125,9 @@ func (v *factView) seesPackageFacts(pkg *types.Package) bool {
 	return pkg == v.pkg || slices.Contains(v.pkg.Imports(), pkg)
 }
 
-// all returns the facts of a that are in view, in no particular order.
-func (v *factView) all(a *analysis.Analyzer) (objects []analysis.ObjectFact, packages []analysis.PackageFact) {
+// objectFacts returns those of a, about any package that v.pkg leads to, in no particular order.
+func (v *factView) objectFacts(a *analysis.Analyzer) []analysis.ObjectFact {
+	var all []analysis.ObjectFact
 	seen := make(map[*types.Package]bool)
 	var visit func(*types.Package)
 	visit = func(pkg *types.Package) {
@@ -141,12 +136,8 @@ func (v *factView) all(a *analysis.Analyzer) (objects []analysis.ObjectFact, pac
 		}
 		seen[pkg] = true
 		for key, fact := range v.of(pkg) {
-			switch {
-			case !slices.ContainsFunc(a.FactTypes, func(f analysis.Fact) bool { return reflect.TypeOf(f) == key.kind }):
-			case key.object != nil:
-				objects = append(objects, analysis.ObjectFact{Object: key.object, Fact: fact})
-			case v.seesPackageFacts(pkg):
-				packages = append(packages, analysis.PackageFact{Package: pkg, Fact: fact})
+			if key.object != nil && slices.ContainsFunc(a.FactTypes, func(f analysis.Fact) bool { return reflect.TypeOf(f) == key.kind }) {
+				all = append(all, analysis.ObjectFact{Object: key.object, Fact: fact})
 			}
 		}
 		for _, imported := range pkg.Imports() {
@@ -154,7 +145,20 @@ func (v *factView) all(a *analysis.Analyzer) (objects []analysis.ObjectFact, pac
 		}
 	}
 	visit(v.pkg)
-	return objects, packages
+	return all
+}
+
+// packageFacts returns those of a, about v.pkg and its direct imports.
+func (v *factView) packageFacts(a *analysis.Analyzer) []analysis.PackageFact {
+	var all []analysis.PackageFact
+	for _, pkg := range append(slices.Clone(v.pkg.Imports()), v.pkg) {
+		for _, kind := range a.FactTypes {
+			if fact := v.of(pkg)[factKey{nil, reflect.TypeOf(kind)}]; fact != nil {
+				all = append(all, analysis.PackageFact{Package: pkg, Fact: fact})
+			}
+		}
+	}
+	return all
 }
 
 // read copies to fact the one of the same type about object, if there is one.

@@ -74,10 +74,11 @@ type imported struct {
 // importFacts takes the text of all facts, since a driver need not answer for a
 // pass once its Run has returned.
 func importFacts(pass *analysis.Pass) *imported {
+	objectFacts := pass.AllObjectFacts()
 	im := &imported{
 		pkg:       pass.Pkg,
 		packages:  map[*types.Package]string{},
-		types:     map[types.Object]string{},
+		types:     make(map[types.Object]string, len(objectFacts)),
 		functions: map[*types.Func]*function{},
 	}
 	for _, f := range pass.AllPackageFacts() {
@@ -85,7 +86,7 @@ func importFacts(pass *analysis.Pass) *imported {
 			im.packages[f.Package] = own.Lines
 		}
 	}
-	for _, f := range pass.AllObjectFacts() {
+	for _, f := range objectFacts {
 		if own, ok := f.Fact.(*fact); ok {
 			im.types[f.Object] = own.Lines
 		}

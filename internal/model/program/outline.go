@@ -182,3 +182,18 @@ func (p *Program) NameOf(fn *types.Func) string {
 	}
 	return name
 }
+
+// ConductOf is known.ConductOf with a cache.
+func (p *Program) ConductOf(fn *types.Func) (known.Conduct, int) {
+	row, ok := p.conducts[fn]
+	if !ok {
+		row.conduct, row.target = known.ConductOf(fn, p.NameOf(fn))
+		p.conducts[fn] = row
+	}
+	return row.conduct, row.target
+}
+
+type conductRow struct {
+	conduct known.Conduct
+	target  int
+}

@@ -53,6 +53,7 @@ type Program struct {
 	globals   map[string]*ssa.Global
 	names     map[*ssa.Global]string
 	funcNames map[*types.Func]string
+	conducts  map[*types.Func]conductRow
 	assigned  assignments                                  // to all but local variables
 	behind    map[*types.Func][]*types.Func                // the results of Implementations
 	owners    map[*types.Package]map[string][]*types.Named // by the names of their methods
@@ -87,6 +88,7 @@ func New(pass *analysis.Pass, imports Imports) *Program {
 		behind:    map[*types.Func][]*types.Func{},
 		owners:    map[*types.Package]map[string][]*types.Named{},
 		funcNames: map[*types.Func]string{},
+		conducts:  map[*types.Func]conductRow{},
 		globals:   map[string]*ssa.Global{},
 		names:     map[*ssa.Global]string{},
 	}

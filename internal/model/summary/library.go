@@ -35,7 +35,7 @@ func (a *Analysis) IsLog(call *ast.CallExpr) bool {
 // callLibrary adds a call of fn, and reports true, if package known says what it does.
 func (w *walker) callLibrary(fn *types.Func, s site) bool {
 	name := w.prog.NameOf(fn)
-	conduct, target := known.ConductOf(fn, name)
+	conduct, target := w.prog.ConductOf(fn)
 	switch conduct {
 	case known.Unknown:
 		return false

@@ -38,9 +38,20 @@ func (w *walker) access(x ast.Expr, action effect.Action) {
 	}
 }
 
+type namedType struct {
+	name string
+	typ  types.Type
+}
+
 // variable adds a, which is to a variable of type t, as an access to each of its parts.
 func (w *walker) variable(a Access, t types.Type) {
-	for _, a.Class = range effect.PartsOf(a.Name, t) {
+	v := namedType{a.Name, t}
+	parts, ok := w.parts[v]
+	if !ok {
+		parts = effect.PartsOf(a.Name, t)
+		w.parts[v] = parts
+	}
+	for _, a.Class = range parts {
 		w.add(a)
 	}
 }

@@ -160,6 +160,7 @@ type Analysis struct {
 	functions map[ast.Node]*Summary // nil while one is being worked out
 	calls     map[*program.Call]*Summary
 	effects   map[ssa.Instruction][]effect.Effect
+	parts     map[namedType][]effect.Class
 }
 
 // NewAnalysis returns an analysis of prog.
@@ -171,6 +172,7 @@ func NewAnalysis(prog *program.Program, imports Imports) *Analysis {
 		functions: map[ast.Node]*Summary{},
 		calls:     map[*program.Call]*Summary{},
 		effects:   map[ssa.Instruction][]effect.Effect{},
+		parts:     map[namedType][]effect.Class{},
 	}
 }
 

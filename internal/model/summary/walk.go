@@ -70,12 +70,23 @@ func (w *walker) add(a Access) {
 	}
 	a.Maybe = a.isPlaced() && (a.Maybe || w.maybe)
 	switch {
-	case a.Base == private, w.logging && !a.Changes(), w.Unbounded && !a.isPlaced(), slices.Contains(w.Accesses, a):
+	case a.Base == private, w.logging && !a.Changes(), w.Unbounded && !a.isPlaced(), w.has(&a):
 	case len(w.Accesses) < maxAccesses, a.isPlaced() && len(w.Accesses) < maxAccesses+maxChanges:
 		w.Accesses = append(w.Accesses, a)
 	default:
 		w.unbounded("does too much to follow")
 	}
+}
+
+// has is slices.Contains, which would spend a sixth of all summaries' time in
+// comparing whole accesses.
+func (w *walker) has(a *Access) bool {
+	for i := range w.Accesses {
+		if other := &w.Accesses[i]; other.Name == a.Name && *other == *a {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *walker) walk(n ast.Node) {
