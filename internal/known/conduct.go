@@ -152,7 +152,7 @@ func Synchronises(name string) bool {
 // Allocates reports whether the result of the named function is new memory.
 func Allocates(name string) bool { return allocators.MatchString(name) }
 
-var allocators = regexp.MustCompile(`^(maps|slices)\.(Clone|Collect|Sorted\w*)$|^strings\.(Fields|Split)\w*$|^bytes\.(Clone|NewBufferString)$|^(crypto/\w+|hash/\w+)\.New\w*$`)
+var allocators = regexp.MustCompile(`^((maps|slices)\.(Clone|Collect|Sorted\w*)|strings\.(Fields|Split)\w*|bytes\.(Clone|NewBufferString)|(crypto/\w+|hash/\w+)\.New\w*)$`)
 
 // IsBuffer reports whether writing to a value of type t only changes that value.
 func IsBuffer(t types.Type) bool { return buffers[TypeName(t)] || isHash(t) }

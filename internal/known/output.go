@@ -2,7 +2,6 @@ package known
 
 import (
 	"go/types"
-	"path"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ var toolkits = setOf(
 )
 
 func inToolkit(pkg *types.Package) bool {
-	for dir := packagePath(pkg); strings.Contains(dir, "/"); dir = path.Dir(dir) {
+	for dir := packagePath(pkg); strings.Contains(dir, "/"); dir = dir[:strings.LastIndex(dir, "/")] {
 		if toolkits[dir] {
 			return true
 		}

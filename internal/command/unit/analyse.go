@@ -100,11 +100,11 @@ func (u *unit) fileWithUnlistedImport() string {
 // growing the maps would be a tenth of the cost of type-checking.
 func newInfo(size int) *types.Info {
 	return &types.Info{
-		Types:        make(map[ast.Expr]types.TypeAndValue, size/20),
-		Uses:         make(map[*ast.Ident]types.Object, size/32),
-		Defs:         make(map[*ast.Ident]types.Object, size/160),
-		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/200),
-		Scopes:       make(map[ast.Node]*types.Scope, size/200),
+		Types:        make(map[ast.Expr]types.TypeAndValue, size/16),
+		Uses:         make(map[*ast.Ident]types.Object, size/25),
+		Defs:         make(map[*ast.Ident]types.Object, size/115),
+		Selections:   make(map[*ast.SelectorExpr]*types.Selection, size/180),
+		Scopes:       make(map[ast.Node]*types.Scope, size/135),
 		Implicits:    make(map[ast.Node]types.Object),
 		Instances:    make(map[*ast.Ident]types.Instance),
 		FileVersions: make(map[*ast.File]string),

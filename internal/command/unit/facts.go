@@ -127,7 +127,7 @@ func (v *factView) seesPackageFacts(pkg *types.Package) bool {
 
 // objectFacts returns those of a, about any package that v.pkg leads to, in no particular order.
 func (v *factView) objectFacts(a *analysis.Analyzer) []analysis.ObjectFact {
-	var all []analysis.ObjectFact
+	all := v.own.aboutObjects()
 	seen := make(map[*types.Package]bool)
 	var visit func(*types.Package)
 	visit = func(pkg *types.Package) {
@@ -135,17 +135,27 @@ func (v *factView) objectFacts(a *analysis.Analyzer) []analysis.ObjectFact {
 			return
 		}
 		seen[pkg] = true
-		for key, fact := range v.of(pkg) {
-			if key.object != nil && slices.ContainsFunc(a.FactTypes, func(f analysis.Fact) bool { return reflect.TypeOf(f) == key.kind }) {
-				all = append(all, analysis.ObjectFact{Object: key.object, Fact: fact})
-			}
+		if dep := v.imports.owner(pkg); dep != nil {
+			all = append(all, dep.objectFacts...)
 		}
 		for _, imported := range pkg.Imports() {
 			visit(imported)
 		}
 	}
 	visit(v.pkg)
-	return all
+	return slices.DeleteFunc(all, func(f analysis.ObjectFact) bool {
+		return !slices.ContainsFunc(a.FactTypes, func(kind analysis.Fact) bool { return reflect.TypeOf(kind) == reflect.TypeOf(f.Fact) })
+	})
+}
+
+func (f facts) aboutObjects() []analysis.ObjectFact {
+	var list []analysis.ObjectFact
+	for key, fact := range f {
+		if key.object != nil {
+			list = append(list, analysis.ObjectFact{Object: key.object, Fact: fact})
+		}
+	}
+	return list
 }
 
 // packageFacts returns those of a, about v.pkg and its direct imports.

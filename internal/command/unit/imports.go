@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"sync"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/mapmutcheck/mapmutcheck/internal/command/exportdata"
 )
 
@@ -34,11 +36,12 @@ type dependency struct {
 	Dependency
 	refs []*dependency
 
-	once  sync.Once
-	pkg   *types.Package
-	files []*token.File
-	facts facts
-	err   error
+	once        sync.Once
+	pkg         *types.Package
+	files       []*token.File
+	facts       facts
+	objectFacts []analysis.ObjectFact // a list of those, since each importer asks for all
+	err         error
 }
 
 // imports is what one package can import.
@@ -104,6 +107,7 @@ func (s *space) decode(dep *dependency) error {
 		if dep.facts, dep.err = decodeFacts(dep.pkg, dep.Export); dep.err != nil {
 			dep.err = fmt.Errorf("decoding the facts of %s: %w", dep.Path, dep.err)
 		}
+		dep.objectFacts = dep.facts.aboutObjects()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.owners[dep.pkg] = dep

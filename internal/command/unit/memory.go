@@ -18,7 +18,7 @@ const (
 	defaultBudget = 640 << 20
 	// allowance is how much a worker allocates between collections while the
 	// budget has room. Nearly all that it allocates is soon garbage.
-	allowance = 320 << 20
+	allowance = 288 << 20
 	// residentAllowance takes its place beside an editor.
 	residentAllowance = 96 << 20
 	// bytesPerSourceByte is about what a package's syntax and types take.

@@ -27,6 +27,7 @@ type comparator struct {
 
 	keys       []term
 	current    []pair // the values of the keys in this run
+	consulted  int    // how many of the first of those decide it
 	unreadable bool
 	trusted    bool // a comparison that cannot be read is taken to be an ordering
 }
@@ -56,6 +57,7 @@ func (c *comparator) pairOf(key term) pair {
 	if i < 0 || i >= len(c.current) {
 		return pair{}
 	}
+	c.consulted = max(c.consulted, i+1)
 	return c.current[i]
 }
 
@@ -105,7 +107,11 @@ func (c *comparator) runs() []run {
 		}
 		runs = slices.DeleteFunc(runs, c.isImpossible)
 		for i, r := range runs {
-			c.current = r.pairs
+			if i > 0 && slices.Equal(r.pairs[:c.consulted], c.current[:c.consulted]) {
+				runs[i].less = runs[i-1].less // it would take the same path
+				continue
+			}
+			c.current, c.consulted = r.pairs, 0
 			runs[i].less = c.isLess(c.call(c.f, c.body, c.args, 0))
 		}
 		c.unreadable = c.unreadable || len(c.keys) > maxKeys

@@ -209,8 +209,16 @@ func (d *Decl) ServesTests() bool {
 // HasHiddenReceiver reports whether d is a method of an unexported type. Other
 // packages seldom call one except through an interface.
 func (d *Decl) HasHiddenReceiver() bool {
-	name := strings.TrimPrefix(FuncName(d.Object), "(*")
-	return d.Object.Signature().Recv() != nil && !token.IsExported(name)
+	recv := d.Object.Signature().Recv()
+	if recv == nil {
+		return false
+	}
+	t := recv.Type()
+	if ptr, ok := t.(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	named, ok := t.(interface{ Obj() *types.TypeName }) // or an alias
+	return !ok || !named.Obj().Exported()
 }
 
 // FuncName returns the name of fn as a message gives it.

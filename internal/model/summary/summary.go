@@ -161,6 +161,7 @@ type Analysis struct {
 	calls     map[*program.Call]*Summary
 	effects   map[ssa.Instruction][]effect.Effect
 	parts     map[namedType][]effect.Class
+	spare     [][]Access // room that finished walkers have grown, for the next ones
 }
 
 // NewAnalysis returns an analysis of prog.

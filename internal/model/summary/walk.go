@@ -37,12 +37,17 @@ type walker struct {
 }
 
 func (a *Analysis) newWalker(scope Scope, params []*types.Var) *walker {
-	return &walker{Analysis: a, scope: scope, params: params}
+	w := &walker{Analysis: a, scope: scope, params: params}
+	if last := len(a.spare) - 1; last >= 0 {
+		w.Accesses, a.spare = a.spare[last], a.spare[:last]
+	}
+	return w
 }
 
 func (w *walker) result() Summary {
 	w.KeepsLock = w.KeepsLock || w.locks != w.unlocks
 	w.Unlocks = w.Unlocks || w.unlocks
+	w.spare, w.Accesses = append(w.spare, w.Accesses[:0]), append([]Access(nil), w.Accesses...)
 	return w.Summary
 }
 
