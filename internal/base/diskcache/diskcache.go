@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 
 	"honnef.co/go/tools/lintcmd/cache"
@@ -65,7 +64,7 @@ func (s *Store) open() error {
 	return err
 }
 
-var programID = sync.OnceValues(func() (string, error) {
+func programID() (string, error) {
 	name, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -78,7 +77,7 @@ var programID = sync.OnceValues(func() (string, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return string(hash.Sum(nil)), err
-})
+}
 
 // IsOff reports whether every entry will miss.
 func (s *Store) IsOff() bool { return s.disk == nil }

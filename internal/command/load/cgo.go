@@ -63,7 +63,9 @@ func generatedImports(l *gocmd.Package) []string {
 // The digest is that of all the package's files.
 func (c *Cgo) Translate(ctx context.Context, digest string) ([]string, error) {
 	goCmd, patterns := c.goCmd, c.patterns
-	if c.hasOwnC {
+	// The go command applies an overlay only to the headers that it knows of.
+	isOverlaid := func(file string) bool { _, ok := c.query.cfg.Overlay[file]; return ok }
+	if c.hasOwnC && !slices.ContainsFunc(c.OtherFiles, isOverlaid) {
 		// To compile those can take minutes, as it does for SQLite. Given a list of Go files,
 		// the go command compiles only their preambles. It then knows nothing of the
 		// headers, so a macro has to tell its cache when they change.
