@@ -29,6 +29,20 @@ type encodedFact struct {
 	Fact   analysis.Fact
 }
 
+// registerFacts must come before any other use of gob, which numbers types as it meets
+// them. With other numbers, the same facts would look changed to every importer.
+func registerFacts(a *analysis.Analyzer) error {
+	var samples []encodedFact
+	for _, producer := range factProducers(a) {
+		for _, fact := range producer.FactTypes {
+			gob.Register(fact)
+			samples = append(samples, encodedFact{Fact: fact})
+		}
+	}
+	_, err := encodeSorted(samples)
+	return err
+}
+
 // encode leaves out facts about objects that no importer can reach.
 func (f facts) encode(fset *token.FileSet, export *Export) error {
 	var paths objectpath.Encoder

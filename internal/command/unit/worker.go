@@ -18,6 +18,9 @@ func work(a *analysis.Analyzer) {
 	requests, replies := gob.NewDecoder(bufio.NewReader(os.Stdin)), gob.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // a stray print must not pass for a reply
 
+	if err := registerFacts(a); err != nil {
+		log.Fatalf("registering the facts: %v", err)
+	}
 	var setup Setup
 	if err := requests.Decode(&setup); err != nil {
 		log.Fatalf("reading the setup: %v", err)
@@ -25,11 +28,6 @@ func work(a *analysis.Analyzer) {
 	for name, value := range setup.Flags {
 		if err := a.Flags.Set(name, value); err != nil {
 			log.Fatalf("setting -%s: %v", name, err)
-		}
-	}
-	for _, producer := range factProducers(a) {
-		for _, fact := range producer.FactTypes {
-			gob.Register(fact)
 		}
 	}
 
