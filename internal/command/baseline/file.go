@@ -152,7 +152,6 @@ func locate(data []byte, err error) error {
 	return err
 }
 
-
 // ReadToRenew reads a file that is about to be replaced. It returns an error if that
 // would lose something, as it would in: mapmutcheck -write-baseline main.go
 func ReadToRenew(file string) (Baseline, error) {
