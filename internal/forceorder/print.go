@@ -85,11 +85,10 @@ func (s *session) printFixes(symptoms []symptom, analysis *Analysis, tried []tri
 		return
 	}
 
-	chosen := chooseFixes(symptoms, firstRank)
-	offered := slices.DeleteFunc(slices.Clone(chosen), func(r remedy) bool { return r.rank == rankSortThatFails })
+	offered := slices.DeleteFunc(chooseFixes(symptoms, firstRank), func(r remedy) bool { return r.rank == rankSortThatFails })
 	if len(offered) == 0 {
-		if len(chosen) > 0 {
-			s.console.print("\nNo edit is sure to help. With -fix, sorted keys are tried, and kept only if they work.\n")
+		if slices.ContainsFunc(symptoms, func(s symptom) bool { return len(s.loops) > 0 }) {
+			s.console.print("\nNo fix is known to be safe. With -fix, more edits are tried, and kept only if they work.\n")
 		}
 		return
 	}
