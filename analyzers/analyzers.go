@@ -6,7 +6,6 @@ package analyzers
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,7 +20,6 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/finding/check"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/buildmodel"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
 // Analyzer runs all the checks. Its flags, -review, -strict, -checks, -enable and
@@ -99,9 +97,7 @@ func notices(model *buildmodel.Model) []finding.Notice {
 		if h.Kind != hazard.NotAnalysed || !d.Outline().OverBudget() {
 			continue
 		}
-		message := fmt.Sprintf("%s was not analysed: it has %d syntax nodes and %d map loops, nested %d deep, and the limits are %d, %d and %d",
-			d.Name(), d.Outline().Nodes, d.Outline().MapRanges, d.Outline().MapDepth, program.MaxNodes, program.MaxLoops, program.MaxDepth)
-		notices = append(notices, finding.Notice{Pos: d.Syntax.Pos(), Message: message})
+		notices = append(notices, finding.Notice{Pos: d.Syntax.Pos(), Message: d.Name() + " was not analysed: " + d.Outline().Excess()})
 	}
 	return notices
 }

@@ -1,6 +1,7 @@
 package analyzers_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -190,10 +191,28 @@ func TestFunctionOverBudgetIsSkippedWithNotice(t *testing.T) {
 	const sweep = "for k, v := range m {\nif v {\nreturn\n}\ndelete(m, k)\n}\n"
 	source := "package strict\nfunc small(m map[int]bool) {\n" + sweep + "}\n" +
 		"func large(m map[int]bool) {\n" + strings.Repeat(sweep, program.MaxLoops+1) + "}\n" +
-		"func deep(m map[int]bool) {\n" + strings.Repeat("for range m {\n", program.MaxDepth+1) + strings.Repeat("}\n", program.MaxDepth+2)
+		"func deep(m map[int]bool) {\n" + strings.Repeat("for range m {\n", program.MaxDepth+1) + strings.Repeat("}\n", program.MaxDepth+2) +
+		"func wide(m map[int]bool) {\nfor _, v := range m {\n" + strings.Repeat("if v {\nreturn\n}\n", program.MaxBranches+1) + "}\n}\n"
 	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source)}
 	result := analyse(t, analyzers.Analyzer, overlay, "./strict")[0].Result.(*finding.Result)
-	if len(result.Findings) != 1 || len(result.Notices) != 2 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
-		t.Errorf("got %d findings and the notices %v, want one finding, and notices about large and deep", len(result.Findings), result.Notices)
+	if len(result.Findings) != 1 || len(result.Notices) != 3 || !strings.HasPrefix(result.Notices[0].Message, "large was not analysed") {
+		t.Errorf("got %d findings and the notices %v, want one finding, and notices about large, deep and wide", len(result.Findings), result.Notices)
+	}
+}
+
+// Generated decoders look like this. Each exit depends on all the branches before it.
+func TestLoopAtBudgetIsAnalysed(t *testing.T) {
+	t.Parallel()
+	var source strings.Builder
+	source.WriteString("package strict\nfunc decode(m map[int]error, out *[999]error) error {\nfor k, err := range m {\nhandled := false\n")
+	for i := range program.MaxBranches / 3 {
+		fmt.Fprintf(&source, "if !handled {\nif k == %d {\nif out[%[1]d] = err; err != nil {\nreturn err\n}\nhandled = true\n}\n}\n", i)
+	}
+	source.WriteString("}\nreturn nil\n}\n")
+	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source.String())}
+	result := analyse(t, configured(t, analyzers.Options{Strict: true}), overlay, "./strict")[0].Result.(*finding.Result)
+	isInDecode := func(f finding.Finding) bool { return strings.HasPrefix(f.Message, "loop over m can stop early") }
+	if !slices.ContainsFunc(result.Findings, isInDecode) || len(result.Notices) > 0 {
+		t.Errorf("got the notices %v, want none, and a finding in decode", result.Notices)
 	}
 }

@@ -3,6 +3,7 @@ package loop
 import (
 	"go/ast"
 	"go/token"
+	"math/big"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,6 +26,11 @@ type Body struct {
 	order    map[*ssa.BasicBlock]int
 	repeats  map[*ssa.BasicBlock]bool // those that can reach the next iteration
 	closures []*ssa.Function          // the function literals that are written in it, or that it runs
+
+	// These sets of blocks are filled in on demand. Generated code has loops with a thousand blocks.
+	unavoidable []*big.Int                   // by order: those on every path from a block to the end of the iteration
+	led         map[*ssa.BasicBlock]*big.Int // those that a block Leads to
+	without     map[program.Cond]*big.Int    // those that can be reached without passing a condition
 }
 
 // Pos returns the position of the loop's for, or of its call.
@@ -79,6 +85,7 @@ func (b *Body) encloses(fn *ssa.Function) bool {
 // findBlocks sets blocks, order and repeats.
 func (b *Body) findBlocks() {
 	b.order, b.repeats = map[*ssa.BasicBlock]int{}, map[*ssa.BasicBlock]bool{}
+	b.led, b.without = map[*ssa.BasicBlock]*big.Int{}, map[program.Cond]*big.Int{}
 	var visit func(*ssa.BasicBlock)
 	visit = func(block *ssa.BasicBlock) {
 		if _, seen := b.order[block]; seen || !b.belongs(block) {
@@ -149,19 +156,31 @@ func (b *Body) endsIteration(block *ssa.BasicBlock) bool {
 
 // Leads reports whether one iteration can run from and then to.
 func (b *Body) Leads(from, to *ssa.BasicBlock) bool {
-	return b.reachable(from, func(_, _ *ssa.BasicBlock) bool { return false })[to]
+	if b.led[from] == nil {
+		b.led[from] = b.reachable(from, func(_, _ *ssa.BasicBlock) bool { return false })
+	}
+	return from == to || b.has(b.led[from], to)
+}
+
+// has reports whether a set of blocks, with a bit for each in their order, holds block.
+func (b *Body) has(set *big.Int, block *ssa.BasicBlock) bool {
+	i, inside := b.order[block]
+	return inside && set.Bit(i) == 1
 }
 
 // reachable returns the blocks of an iteration that from leads to, itself
 // included, without taking the edges that are cut.
-func (b *Body) reachable(from *ssa.BasicBlock, cut func(from, to *ssa.BasicBlock) bool) map[*ssa.BasicBlock]bool {
-	seen := map[*ssa.BasicBlock]bool{from: true}
+func (b *Body) reachable(from *ssa.BasicBlock, cut func(from, to *ssa.BasicBlock) bool) *big.Int {
+	seen := new(big.Int)
+	if i, inside := b.order[from]; inside {
+		seen.SetBit(seen, i, 1)
+	}
 	for pending := []*ssa.BasicBlock{from}; len(pending) > 0; {
 		block := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 		for _, succ := range successors(block) {
-			if _, inside := b.order[succ]; inside && !seen[succ] && !cut(block, succ) {
-				seen[succ] = true
+			if i, inside := b.order[succ]; inside && seen.Bit(i) == 0 && !cut(block, succ) {
+				seen.SetBit(seen, i, 1)
 				pending = append(pending, succ)
 			}
 		}

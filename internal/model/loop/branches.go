@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math/big"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -42,6 +43,7 @@ func (b *Body) conditions(target *ssa.BasicBlock) []program.Cond {
 	}
 
 	var conditions []program.Cond
+	onTheWay := b.dominators(target)
 	for _, block := range before {
 		succs := successors(block)
 		if len(succs) != 2 || !isAlternative(succs[0]) || !isAlternative(succs[1]) {
@@ -59,7 +61,7 @@ func (b *Body) conditions(target *ssa.BasicBlock) []program.Cond {
 			towards = succs[1]
 		}
 		c, ok := b.Func.Edge(block, towards)
-		if ok && (outcomes[0] != outcomes[1] || outcomes[0] == sometimes && !b.rejoins(block, target)) {
+		if ok && (outcomes[0] != outcomes[1] || outcomes[0] == sometimes && !b.rejoins(block, onTheWay)) {
 			conditions = append(conditions, c)
 		}
 	}
@@ -79,19 +81,49 @@ func (b *Body) goesRound(from, to *ssa.BasicBlock) bool {
 	return inside && to != b.header && i <= b.order[from]
 }
 
-// rejoins reports whether all the paths from a branch meet again before target, as
-// those of an if statement without an exit do.
-func (b *Body) rejoins(branch, target *ssa.BasicBlock) bool {
-	for meeting := target.Idom(); meeting != nil && b.order[meeting] > b.order[branch]; meeting = meeting.Idom() {
-		isAvoided := false
-		for block := range b.reachable(branch, func(_, to *ssa.BasicBlock) bool { return to == meeting }) {
-			isAvoided = isAvoided || b.endsIteration(block) || !program.Aborts(block) && (len(block.Succs) == 0 || slices.ContainsFunc(block.Succs, b.isOutside))
-		}
-		if !isAvoided {
-			return true
+// rejoins reports whether all the paths from a branch meet again in one of the given
+// blocks, as those of an if statement without an exit do.
+func (b *Body) rejoins(branch *ssa.BasicBlock, meetings *big.Int) bool {
+	if b.unavoidable == nil {
+		b.findUnavoidable()
+	}
+	i := b.order[branch]
+	return new(big.Int).And(b.unavoidable[i], meetings).BitLen() > i+1
+}
+
+// dominators returns the other blocks of an iteration that it passes to get to target, as bits by their order.
+func (b *Body) dominators(target *ssa.BasicBlock) *big.Int {
+	set := new(big.Int)
+	for block := target.Idom(); block != nil && b.order[block] > 0; block = block.Idom() {
+		set.SetBit(set, b.order[block], 1)
+	}
+	return set
+}
+
+// findUnavoidable computes the post-dominators within an iteration. A path that aborts does not count.
+func (b *Body) findUnavoidable() {
+	all := big.NewInt(-1)
+	b.unavoidable = slices.Repeat([]*big.Int{all}, len(b.blocks))
+	for changed := true; changed; {
+		changed = false
+		for i, block := range slices.Backward(b.blocks) {
+			set := new(big.Int)
+			if !b.mayBeLast(block) {
+				set.Set(all)
+				for _, succ := range successors(block) {
+					set.And(set, b.unavoidable[b.order[succ]])
+				}
+			}
+			if set.SetBit(set, i, 1).Cmp(b.unavoidable[i]) != 0 {
+				b.unavoidable[i], changed = set, true
+			}
 		}
 	}
-	return false
+}
+
+// mayBeLast reports whether an iteration can end with block, other than by an abort.
+func (b *Body) mayBeLast(block *ssa.BasicBlock) bool {
+	return b.endsIteration(block) || !program.Aborts(block) && (len(block.Succs) == 0 || slices.ContainsFunc(block.Succs, b.isOutside))
 }
 
 func (b *Body) isOutside(block *ssa.BasicBlock) bool {

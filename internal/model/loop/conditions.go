@@ -3,6 +3,7 @@ package loop
 import (
 	"go/token"
 	"go/types"
+	"math/big"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -44,10 +45,7 @@ func (g Guard) Always(holds func(program.Cond) bool) bool {
 	if slices.ContainsFunc(g.last, implies) {
 		return true
 	}
-	return len(g.Conditions) > 0 && !l.reachable(l.first, func(from, to *ssa.BasicBlock) bool {
-		c, ok := l.Func.Edge(from, to)
-		return ok && implies(c)
-	})[g.Block]
+	return len(g.Conditions) > 0 && !l.has(l.reachableWithout(implies), g.Block)
 }
 
 // Tests returns what the conditions depend on.
@@ -95,7 +93,23 @@ func (g Guard) samePin(other Guard) bool {
 
 // Requires reports whether every path to the point passes the condition c.
 func (g Guard) Requires(c program.Cond) bool {
-	return g.Always(func(other program.Cond) bool { return other == c })
+	l := g.loop
+	implies := func(other program.Cond) bool { return slices.Contains(l.Func.Implied(other), c) }
+	if slices.ContainsFunc(g.last, implies) {
+		return true
+	}
+	if len(g.Conditions) > 0 && l.without[c] == nil {
+		l.without[c] = l.reachableWithout(implies)
+	}
+	return len(g.Conditions) > 0 && !l.has(l.without[c], g.Block)
+}
+
+// reachableWithout returns the blocks that an iteration can get to without passing a condition that is accepts.
+func (b *Body) reachableWithout(is func(program.Cond) bool) *big.Int {
+	return b.reachable(b.first, func(from, to *ssa.BasicBlock) bool {
+		c, ok := b.Func.Edge(from, to)
+		return ok && is(c)
+	})
 }
 
 // cancels matches ctx.Err() != nil, and a select case that receives from

@@ -27,6 +27,7 @@ type Effect struct {
 	HandsBack bool
 
 	conflict *Conflict // the result of Conflict
+	forAll   *bool     // the result of IsForAll
 }
 
 // Pos returns the position of the code that has the effect.
@@ -153,9 +154,12 @@ func (l *Loop) guardEffects() {
 // IsForAll reports whether e happens for each entry that takes no exit.
 func (e *Effect) IsForAll() bool {
 	l := e.loop
-	return !slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
-		return l.Dependence(c.Value).OnEntry() && !slices.ContainsFunc(l.Exits, func(x *Exit) bool {
-			return slices.Contains(x.Conditions, c.Not())
-		})
-	})
+	if e.forAll == nil {
+		e.forAll = new(!slices.ContainsFunc(e.Conditions, func(c program.Cond) bool {
+			return l.Dependence(c.Value).OnEntry() && !slices.ContainsFunc(l.Exits, func(x *Exit) bool {
+				return slices.Contains(x.Conditions, c.Not())
+			})
+		}))
+	}
+	return *e.forAll
 }

@@ -68,10 +68,11 @@ func (x *Exit) Unfinished() []*Effect {
 		return nil
 	}
 	var unfinished []*Effect
+	tests := x.Tests()
 	for _, e := range l.Effects {
 		switch {
 		case !e.Repeats:
-		case x.Tests() == 0 && x.Kind != Cancellation && (!l.Leads(e.Block, x.Block) || e.isUniform()):
+		case tests == 0 && x.Kind != Cancellation && (!l.Leads(e.Block, x.Block) || e.isUniform()):
 			// The first iteration takes x or none does.
 		case e.Fold == effect.Constant && e.Uses() == 0 && (e.Precedes(x) || x.Always(func(c program.Cond) bool { return e.IsOld(c.Value) })):
 			// Whenever x is taken, the flag has been set.

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,15 +14,16 @@ import (
 // An Outline is what one pass over a declaration's syntax shows. It is enough
 // to tell which declarations are worth building.
 type Outline struct {
-	Nodes      int
-	Callees    []Callee     // the functions that it calls or mentions, once each
-	Fields     []*types.Var // the fields that it mentions
-	MapRanges  int
-	MapDepth   int // how deep they are nested
-	RangesList bool
-	ChangesMap bool // it deletes from, clears or stores into a map
-	FillsMap   bool // it stores into a map in a local variable
-	Swaps      bool // it exchanges elements of a list, as sorting does
+	Nodes       int
+	Callees     []Callee     // the functions that it calls or mentions, once each
+	Fields      []*types.Var // the fields that it mentions
+	MapRanges   int
+	MapDepth    int // how deep they are nested
+	MapBranches int // the most ifs and cases in one of them
+	RangesList  bool
+	ChangesMap  bool // it deletes from, clears or stores into a map
+	FillsMap    bool // it stores into a map in a local variable
+	Swaps       bool // it exchanges elements of a list, as sorting does
 
 	members []types.Object // the package-level functions and variables that it mentions
 	calls   map[token.Pos]*ast.CallExpr
@@ -40,8 +42,24 @@ func (o *Outline) HasVariable(name string) bool {
 }
 
 // OverBudget reports whether the declaration is too large to analyse.
-func (o *Outline) OverBudget() bool {
-	return o.Nodes > MaxNodes || o.MapRanges > MaxLoops || o.MapDepth > MaxDepth
+func (o *Outline) OverBudget() bool { return o.Excess() != "" }
+
+// Excess says which size budget the declaration is over, or returns "".
+func (o *Outline) Excess() string {
+	for _, budget := range [...]struct {
+		has, limit int
+		what       string
+	}{
+		{o.Nodes, MaxNodes, "syntax nodes"},
+		{o.MapRanges, MaxLoops, "map loops"},
+		{o.MapDepth, MaxDepth, "map loops within one another"},
+		{o.MapBranches, MaxBranches, "branches in one map loop"},
+	} {
+		if budget.has > budget.limit {
+			return fmt.Sprintf("it has %d %s, and the limit is %d", budget.has, budget.what, budget.limit)
+		}
+	}
+	return ""
 }
 
 // A Callee is a function with its name in the tables of package known.
@@ -76,9 +94,10 @@ func (d *Decl) CallAt(lparen token.Pos) *ast.CallExpr {
 
 type outliner struct {
 	*Outline
-	prog   *Program
-	seen   map[types.Object]bool
-	around []*ast.RangeStmt // the last range over a map, and those that enclose it
+	prog     *Program
+	seen     map[types.Object]bool
+	around   []*ast.RangeStmt // the last range over a map, and those that enclose it
+	branches int              // in the outermost of those, so far
 }
 
 func (o *outliner) visit(n ast.Node) bool {
@@ -93,8 +112,16 @@ func (o *outliner) visit(n ast.Node) bool {
 		if IsMap(o.prog.Info.TypeOf(n.X)) {
 			o.around = append(slices.DeleteFunc(o.around, func(outer *ast.RangeStmt) bool { return outer.End() <= n.Pos() }), n)
 			o.MapRanges, o.MapDepth = o.MapRanges+1, max(o.MapDepth, len(o.around))
+			if len(o.around) == 1 {
+				o.branches = 0
+			}
 		}
 		o.RangesList = o.RangesList || IsList(o.prog.Info.TypeOf(n.X))
+	case *ast.IfStmt, *ast.CaseClause:
+		if len(o.around) > 0 && n.Pos() < o.around[0].End() {
+			o.branches++
+			o.MapBranches = max(o.MapBranches, o.branches)
+		}
 	case *ast.AssignStmt:
 		o.assignTo(n.Lhs...)
 	case *ast.IncDecStmt:

@@ -22,9 +22,10 @@ import (
 // The size budget of a declaration. Each map loop is traced through all of it,
 // so all the numbers count.
 const (
-	MaxNodes = 50_000 // syntax nodes, which is some 5,000 lines
-	MaxLoops = 200    // ranges over maps
-	MaxDepth = 20     // of those within one another
+	MaxNodes    = 50_000 // syntax nodes, which is some 5,000 lines
+	MaxLoops    = 200    // ranges over maps
+	MaxDepth    = 20     // of those within one another
+	MaxBranches = 200    // in one of those, since each exit is held against each effect
 )
 
 // Imports tells what is known about the functions of other packages.
