@@ -216,3 +216,15 @@ func TestLoopAtBudgetIsAnalysed(t *testing.T) {
 		t.Errorf("got the notices %v, want none, and a finding in decode", result.Notices)
 	}
 }
+
+func TestOrderPastBudgetEscapes(t *testing.T) {
+	t.Parallel()
+	source := "package strict\nfunc add(all *[]int, m map[int]bool) {\nfor k := range m {\n*all = append(*all, k)\n}\n}\n" +
+		"func count(all *[]int) int { return len(*all) }\n" +
+		"func long(m map[int]bool) {\nvar all []int\n" + strings.Repeat("add(&all, m)\n", 200) + strings.Repeat("count(&all)\n", 1500) + "}\n"
+	overlay := map[string][]byte{filepath.Join(fixtures(t), "strict", "strict.go"): []byte(source)}
+	result := analyse(t, configured(t, analyzers.Options{Strict: true}), overlay, "./strict")[0].Result.(*finding.Result)
+	if !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return strings.Contains(f.Message, "size budget") }) {
+		t.Error("no finding says that a size budget is reached")
+	}
+}

@@ -52,6 +52,7 @@ type Analysis struct {
 	active  []*program.Decl // those being traced, callers first
 	answers map[query]*Flow // nil while one is being traced
 	asked   map[*ssa.Function]int
+	uses    map[*program.Func]int // how many have been looked at
 }
 
 type result struct {
@@ -74,6 +75,7 @@ func NewAnalysis(model Model, rules Rules, imported func(*types.Func) Summary) *
 		results:  map[*program.Decl]*result{},
 		answers:  map[query]*Flow{},
 		asked:    map[*ssa.Function]int{},
+		uses:     map[*program.Func]int{},
 	}
 }
 

@@ -14,10 +14,11 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
-// These limits bound the work of one trace. Order that passes one counts as escaped.
+// These limits bound the work of tracing. Order that passes one counts as escaped.
 const (
 	maxSeeds     = 200
 	MaxPathSteps = 7
+	maxUses      = 250_000 // that all the traces through one declaration look at
 )
 
 // A Seed says that a place has a mark from some point on.
@@ -98,7 +99,7 @@ func (t *Tracer) Plant(s Seed) {
 	key := seedKey{s.At, s.Mark.bare(), s.From, s.Within, s.Loop}
 	switch {
 	case t.seen[key]:
-	case s.At.Path.Len() > MaxPathSteps || s.At.Path.IsRecursive() || len(t.seeds) >= maxSeeds:
+	case s.At.Path.Len() > MaxPathSteps || s.At.Path.IsRecursive() || len(t.seeds) >= maxSeeds || t.uses[t.Func] > maxUses:
 		t.Escape(s.Mark, t.Body.Pos(), overBudget)
 	default:
 		t.seen[key], t.seeds = true, append(t.seeds, s)
@@ -134,6 +135,7 @@ func (t *Tracer) IsMarked(at place.Place) bool {
 
 // Uses returns the uses of the place of s, of what holds it, and of its parts.
 func (t *Tracer) Uses(s Seed) []program.Use {
+	t.uses[t.Func] += len(t.Func.Uses(s.At.Root))
 	return slices.DeleteFunc(slices.Clone(t.Func.Uses(s.At.Root)), func(use program.Use) bool {
 		at := place.Place{Root: s.At.Root, Path: use.Path}
 		isElsewhere := s.Within != nil && !program.Within(use.Instr.Parent(), s.Within)

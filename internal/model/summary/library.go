@@ -133,7 +133,7 @@ func (w *walker) change(fn *types.Func, changed operand, s site) {
 	w.contents(changed, action, 0)
 	// A decoder fills the maps and pointers that it finds in its target.
 	if pointer, ok := program.Core(changed.typ).(*types.Pointer); ok && action.Fold == effect.Replace && action.Op == effect.Assign {
-		w.beyond(pointer.Elem(), Access{Action: action, Base: changed.base, At: changed.at}, 0)
+		w.beyond(pointer.Elem(), Access{Action: action, Base: changed.base, At: changed.at})
 	}
 }
 

@@ -205,13 +205,13 @@ func (w *walker) readAll(o operand) {
 	case nil:
 	case *types.Pointer:
 		w.contents(o, reading, 0)
-		w.beyond(t.Elem(), Access{Action: reading}, 0)
+		w.beyond(t.Elem(), Access{Action: reading})
 	case *types.Slice:
 		w.contents(o, reading, 0)
-		w.beyond(t.Elem(), Access{Action: reading}, 0)
+		w.beyond(t.Elem(), Access{Action: reading})
 	case *types.Map:
 		w.contents(o, reading, 0)
-		w.beyond(t.Elem(), Access{Action: reading}, 0)
+		w.beyond(t.Elem(), Access{Action: reading})
 	case *types.Interface:
 		// One with methods is read by calling them, which is accounted for where it happens.
 		if t.Empty() {
@@ -220,40 +220,51 @@ func (w *walker) readAll(o operand) {
 			w.buffer(o, reading)
 		}
 	default:
-		w.beyond(o.typ, Access{Action: reading}, 0)
+		w.beyond(o.typ, Access{Action: reading})
 	}
 }
 
 // beyond records an access like a to all that a value of type t refers to.
-func (w *walker) beyond(t types.Type, a Access, depth int) {
+func (w *walker) beyond(t types.Type, a Access) {
 	const maxDepth = 3
-	if depth > maxDepth {
-		w.contents(operand{base: a.Base, at: a.At}, a.Action, 0)
-		return
+	// A node of a tree may refer to its own type dozens of times.
+	type step struct {
+		fields *types.Struct
+		depth  int
 	}
-	switch u := program.Core(t).(type) {
-	case *types.Struct:
-		if !known.IsStandardType(t) {
-			for field := range u.Fields() {
-				w.beyond(field.Type(), a, depth)
-			}
+	seen := map[step]bool{}
+	var visit func(t types.Type, depth int)
+	visit = func(t types.Type, depth int) {
+		if depth > maxDepth {
+			w.contents(operand{base: a.Base, at: a.At}, a.Action, 0)
+			return
 		}
-	case *types.Map:
-		entry := a
-		entry.Class = effect.EntryOf(u)
-		w.add(entry)
-		w.beyond(u.Elem(), a, depth+1)
-	case *types.Pointer:
-		w.variable(a, u.Elem())
-		w.beyond(u.Elem(), a, depth+1)
-	case *types.Slice:
-		element := a
-		element.Name = effect.Element
-		w.variable(element, u.Elem())
-		w.beyond(u.Elem(), a, depth+1)
-	case *types.Array:
-		w.beyond(u.Elem(), a, depth)
+		switch u := program.Core(t).(type) {
+		case *types.Struct:
+			if !known.IsStandardType(t) && !seen[step{u, depth}] {
+				seen[step{u, depth}] = true
+				for field := range u.Fields() {
+					visit(field.Type(), depth)
+				}
+			}
+		case *types.Map:
+			entry := a
+			entry.Class = effect.EntryOf(u)
+			w.add(entry)
+			visit(u.Elem(), depth+1)
+		case *types.Pointer:
+			w.variable(a, u.Elem())
+			visit(u.Elem(), depth+1)
+		case *types.Slice:
+			element := a
+			element.Name = effect.Element
+			w.variable(element, u.Elem())
+			visit(u.Elem(), depth+1)
+		case *types.Array:
+			visit(u.Elem(), depth)
+		}
 	}
+	visit(t, 0)
 }
 
 // underlying returns the core type of the value x, or nil if x is no value.
