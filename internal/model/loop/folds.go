@@ -65,7 +65,7 @@ func (e *Effect) IsOld(v ssa.Value) bool {
 		return slices.Contains(e.Versions, v)
 	}
 	f := e.loop.Func
-	return v != nil && f.Place(v) == e.Slot && !f.Narrows(v) && e.loop.defines(f.Producer(v))
+	return v != nil && f.IsWhole(v, e.Slot, e.Instr) && e.loop.defines(f.Producer(v))
 }
 
 // flagTested returns the value that the boolean variable of e is known to have

@@ -165,10 +165,21 @@ func (f *Func) Narrows(v ssa.Value) bool {
 	return false
 }
 
+// IsWhole reports whether v is all of the value that user finds at a place. A place does
+// not tell a pointer from its target, so *p is that only for a store through p.
+func (f *Func) IsWhole(v ssa.Value, at place.Place, user ssa.Instruction) bool {
+	if f.Place(v) != at {
+		return false
+	}
+	load, isLoad := f.Source(v).(*ssa.UnOp)
+	store, isStore := user.(*ssa.Store)
+	return !f.Narrows(v) || isLoad && isStore && types.Identical(load.X.Type(), store.Addr.Type())
+}
+
 // Reads reports whether v is all of the value at a place, read anew each time that
 // user runs. A copy that was made before a loop is not.
 func (f *Func) Reads(v ssa.Value, at place.Place, user ssa.Instruction) bool {
-	if f.Place(v) != at || f.Narrows(v) {
+	if !f.IsWhole(v, at, user) {
 		return false
 	}
 	read, ok := f.Producer(v).(ssa.Instruction)

@@ -1,6 +1,7 @@
 package strict
 
 import (
+	"slices"
 	"sort"
 	"strings"
 )
@@ -127,7 +128,6 @@ func sum[T int | float64](m map[string]T) (total T) {
 	return total
 }
 
-
 func (n *node) report() { n.parent.kids = append(n.parent.kids, n.kids[0]) }
 
 func calleeTakesValueFromReceiver(nodes map[*node]bool) {
@@ -164,4 +164,34 @@ func readByDeferredCall(m map[string]int, report func(int)) {
 	for _, v := range m { // want `which value stays`
 		last = v
 	}
+}
+
+func foldThroughPointers(sizes map[string]int, total, most *int) {
+	// reason: commutes
+	for _, size := range sizes {
+		*total += size
+		if size > *most {
+			*most = size
+		}
+	}
+}
+
+func collectThroughPointer(names *[]string, sizes map[string]int) {
+	for name := range sizes {
+		*names = append(*names, name)
+	}
+}
+
+func sortedAfterCollecting(sizes map[string]int) []string {
+	var names []string
+	collectThroughPointer(&names, sizes)
+	slices.Sort(names)
+	return names
+}
+
+func joinThroughPointer(line *string, sizes map[string]int) bool {
+	for name := range sizes { // want `data in the map order of sizes`
+		*line += name
+	}
+	return *line == "ab"
 }
