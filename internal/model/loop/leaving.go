@@ -37,7 +37,7 @@ func (l *Loop) changesOtherEntry(e *Effect) bool {
 
 // mayChangeMap matches a change to dst after dst := m; if keep { dst = maps.Clone(m) }.
 func (e *Effect) mayChangeMap() bool {
-	return !e.IsRegister() && e.Op != effect.Assign && e.loop.Func.MayBeSame(e.Target, e.loop.Map)
+	return !e.IsRegister() && e.Op != effect.Assign && e.loop.Func.MayBeSame(e.Target, e.loop.Map, e.loop.first)
 }
 
 // Picks reports whether what x gives or does depends on which entry takes it.

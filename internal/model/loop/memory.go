@@ -167,7 +167,7 @@ func (l *Loop) mayBeOneContainer(a, b effect.Memory) bool {
 	isLent := func(m effect.Memory, container ssa.Value) bool {
 		return f.CallOf(container) != nil && !l.summaries.IsPrivate(f, m, func(ssa.Instruction) bool { return true })
 	}
-	return f.MayBeSame(f.Place(x), f.Place(y)) || f.Place(x) != f.Place(y) && (isLent(a, x) || isLent(b, y))
+	return f.MayBeSame(f.Place(x), f.Place(y), l.first) || f.Place(x) != f.Place(y) && (isLent(a, x) || isLent(b, y))
 }
 
 // isTemporary reports whether the iteration has allocated m.

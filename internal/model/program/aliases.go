@@ -10,22 +10,34 @@ import (
 
 // This file finds the second names that a function makes for its memory.
 
-// MayBeSame reports whether the function makes one of two different places stand for the other:
+// MayBeSame reports whether the function can have made one of two different places
+// stand for the other by the time that it gets to block:
 //
 //	dst := a; if global { dst = b } // dst and b
 //	config := &Config{Values: m}    // config.Values and m
-func (f *Func) MayBeSame(a, b place.Place) bool {
-	return a != b && (f.mayStandFor(a, b, map[ssa.Instruction]bool{}) || f.mayStandFor(b, a, map[ssa.Instruction]bool{}))
+func (f *Func) MayBeSame(a, b place.Place, block *ssa.BasicBlock) bool {
+	search := func(other place.Place) *aliasSearch {
+		return &aliasSearch{f, other, block, map[ssa.Instruction]bool{}}
+	}
+	return a != b && (search(b).from(a) || search(a).from(b))
 }
 
-// mayStandFor follows each merge and store once, for p = p.next leads on for ever.
-func (f *Func) mayStandFor(name, other place.Place, followed map[ssa.Instruction]bool) bool {
-	if name == other || name.Root == nil {
-		return name == other
+// An aliasSearch follows what a name was given, to see whether that leads to goal.
+type aliasSearch struct {
+	f        *Func
+	goal     place.Place
+	block    *ssa.BasicBlock
+	followed map[ssa.Instruction]bool // once each, for p = p.next leads on for ever
+}
+
+func (s *aliasSearch) from(name place.Place) bool {
+	f := s.f
+	if name == s.goal || name.Root == nil {
+		return name == s.goal
 	}
-	if merge, ok := name.Root.(*ssa.Phi); ok && !followed[merge] {
-		followed[merge] = true
-		if slices.ContainsFunc(merge.Edges, func(edge ssa.Value) bool { return f.mayStandFor(f.Place(edge).Join(name.Path), other, followed) }) {
+	if merge, ok := name.Root.(*ssa.Phi); ok && !s.followed[merge] {
+		s.followed[merge] = true
+		if slices.ContainsFunc(merge.Edges, func(edge ssa.Value) bool { return s.from(f.Place(edge).Join(name.Path)) }) {
 			return true
 		}
 	}
@@ -35,10 +47,16 @@ func (f *Func) mayStandFor(name, other place.Place, followed map[ssa.Instruction
 			return false
 		}
 		rest, leadsThere := name.Path.CutPrefix(use.Path)
-		if !leadsThere || followed[store] {
+		if !leadsThere || s.followed[store] || s.comesTooLate(store) {
 			return false
 		}
-		followed[store] = true
-		return f.mayStandFor(f.Place(store.Val).Join(rest), other, followed)
+		s.followed[store] = true
+		return s.from(f.Place(store.Val).Join(rest))
 	})
+}
+
+// comesTooLate matches the s.items = kept that follows a loop which fills kept from s.items.
+func (s *aliasSearch) comesTooLate(store *ssa.Store) bool {
+	// A function literal may run at any time.
+	return store.Parent() == s.f.Top && s.block.Parent() == s.f.Top && !s.f.After(store).Has(Terminator(s.block))
 }

@@ -51,6 +51,15 @@ func secondNameByManyBranches(refs map[string]string, scopes [4]map[string]int, 
 	}
 }
 
+func secondNameAfterTheLoop(c *config, prefix string) {
+	renamed := map[string]string{}
+	// reason: own-place
+	for name, value := range c.values {
+		renamed[prefix+name] = value
+	}
+	c.values = renamed
+}
+
 func keyAtTwoLevels(costs map[string]map[string]int, links map[string]setting) {
 	for from, to := range links { // want `loop over links`
 		costs[from][to.name] = to.rank
