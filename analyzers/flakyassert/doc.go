@@ -16,8 +16,8 @@
 //
 // # Rule map-state
 //
-// The test asserts on what a loop left behind when it stopped early. The loop
-// itself may be fine, as when it stops at an error.
+// The test asserts on what a loop that deletes entries left behind when it
+// stopped early. The loop itself may be fine, as when it stops at an error.
 //
 // Bad:
 //

@@ -29,7 +29,7 @@ func say(d *check.Draft, what, format string, args ...any) {
 
 func mapState(d *check.Draft) {
 	source := d.Trace.Source
-	if source.Cause == flow.Fails || source.Cause == flow.Interrupted || d.Sink.Mark.Done {
+	if source.Cause == flow.Fails || d.Sink.Mark.Done {
 		say(d, "assertion", "%s stops half way through %s, so map order decides how much it has done; assert only what holds in any order",
 			source.Func, source.Map)
 	} else {

@@ -1,45 +1,22 @@
 package evidence
 
 import (
-	"slices"
-
 	"github.com/mapmutcheck/mapmutcheck/internal/model/flow"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/hazard"
-	"github.com/mapmutcheck/mapmutcheck/internal/model/loop"
 	"github.com/mapmutcheck/mapmutcheck/internal/model/testinput"
 )
 
 // This file holds the predicates about tests. Most that assert on something in
 // map order pass every time, because their map has one entry.
 
-func statePinned(h *hazard.Hazard) bool {
-	switch entries := h.Asserted.Entries(); h.Trace.Source.Cause {
-	case flow.Sweeps:
-		return false
-	case flow.Rekeys:
-		return entries != testinput.AtMostOne && rekeysTwice(h.Trace.Source.Loop)
-	case flow.Fails:
-		// A test that looks at the results of a failed call has mostly seen to it that they are certain.
-		return entries == testinput.Several && h.Asserted.ExpectsError() && !h.Sink.Mark.Done
-	case flow.Evicts:
-		// A test that comes to an eviction by way of other code is about that code, and stays below the limit.
-		return entries == testinput.Several && h.Trace.Calls <= 1
-	default:
-		return entries == testinput.Several
-	}
-}
-
-// rekeysTwice reports whether there is evidence against l itself. Most loops that
-// store new keys, such as lower-case ones, leave those alone when they meet them again.
-func rekeysTwice(l *loop.Loop) bool {
-	return l != nil && slices.ContainsFunc(l.NewKeys(), func(e *loop.Effect) bool {
-		store := &hazard.Hazard{Kind: hazard.Rekeying, Loop: l, Effect: e}
-		return (keyGrows(store) || storedThenDeleted(store)) && !maySkipNewValues(store)
-	})
-}
-
 func sweepCutShort(h *hazard.Hazard) bool {
 	return h.Trace.Source.Cause == flow.Sweeps && h.Asserted.CutsSweepShort()
+}
+
+// sweepFailsInTest asks for more than sweepCutShort does. A test that looks at
+// the results of a failed call has mostly seen to it that they are certain.
+func sweepFailsInTest(h *hazard.Hazard) bool {
+	return h.Trace.Source.Cause == flow.Fails && h.Asserted.Entries() == testinput.Several && h.Asserted.ExpectsError()
 }
 
 // isRetried matches Eventually(func() bool { sweep(); return ... }), and a sweep on a ticker.

@@ -69,8 +69,19 @@ func isSideProject(h *hazard.Hazard) bool {
 	if h.Decl.ServesTests() {
 		return true
 	}
-	prog := h.Decl.Program()
-	return h.Kind != hazard.Generated && slices.ContainsFunc(strings.Split(strings.TrimPrefix(prog.Pkg.Path(), prog.Module), "/"), namesSideProject)
+	return h.Kind != hazard.Generated && slices.ContainsFunc(foldersOf(h.Decl.Program()), namesSideProject)
+}
+
+// foldersOf returns the folders between a package and its repository. An example
+// is often a module of its own, such as github.com/owner/repository/example/search.
+func foldersOf(prog *program.Program) []string {
+	const hostOwnerRepository = 3
+	root := min(strings.Count(prog.Module, "/")+1, hostOwnerRepository)
+	if prog.Module == "" {
+		root = 0
+	}
+	folders := strings.Split(prog.Pkg.Path(), "/")
+	return folders[min(root, len(folders)):]
 }
 
 func isInDependency(h *hazard.Hazard) bool {

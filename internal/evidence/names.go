@@ -59,11 +59,6 @@ func namesID(name string) bool {
 // namesImports reports whether a map or a function by this name has the imports of a source file.
 func namesImports(name string) bool { return spelling.EndsWithWord(name, "imports") }
 
-// namesCompletions reports whether a function by this name completes a command line.
-func namesCompletions(name string) bool {
-	return spelling.EndsWithWord(name, "completion", "completions", "completer", "autocomplete") || spelling.StartsWithWord(name, "complete")
-}
-
 // namesEnvironment reports whether a field, map or function by this name has a process's environment.
 func namesEnvironment(name string) bool {
 	words := []string{"env", "envs", "environ", "environment"}

@@ -70,8 +70,3 @@ func isSortedLater(h *hazard.Hazard) bool {
 	}
 	return false
 }
-
-// completesCommand reports whether the output is for a shell, which sorts the completions that it is offered.
-func completesCommand(h *hazard.Hazard) bool {
-	return slices.ContainsFunc(functionsOnTheWay(h), namesCompletions)
-}

@@ -51,8 +51,6 @@ func rankedByCount(h *hazard.Hazard) bool {
 
 func rankedAndCut(h *hazard.Hazard) bool { return isByScore(lastSort(h)) && h.Sink.Kind.IsPositional() }
 
-func isNoOrdering(h *hazard.Hazard) bool { return lastSort(h).Inconsistent }
-
 // bestByCount matches if n > most { best, most = k, n }, for a whole number. The longest
 // text is left out: to take the longest match is how a pattern table is mended.
 func bestByCount(h *hazard.Hazard) bool {

@@ -78,16 +78,8 @@ var Evidence = []*Row{
 		on(hazard.TiedRanking), unless(rankedAndCut, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
-		"no-ordering", "The comparator can put each of two elements before the other, so the slice is not sorted.",
-		on(hazard.TiedRanking), unless(isNoOrdering, mayNotArrive, (*hazard.Hazard).IsInherited),
-	},
-	{
 		"best-by-count", "The score is a count, and counts tie. This goes by name, to tell a count from a serial number.",
 		on(hazard.TiedMaximum), unless(bestByCount, weighsBest),
-	},
-	{
-		"printed", "A person reads it on standard output, or in the help of a flag. Shell completions do not count; this goes by name.",
-		on(hazard.Listing), unless(endsAt(known.Printed, known.Help), completesCommand, mayNotArrive, (*hazard.Hazard).IsInherited),
 	},
 	{
 		"on-screen", "A person sees it in a table, a prompt or a user interface.",
@@ -110,8 +102,8 @@ var Evidence = []*Row{
 		on(hazard.MapState), unless(sweepCutShort, isRetried, isConditional, isLenient),
 	},
 	{
-		"state-pinned", "The test fills the map with several entries, and expects one of the states that the loop can leave.",
-		on(hazard.MapState), unless(statePinned, isRetried, isLenient),
+		"sweep-fails", "The test fills the map with several entries, makes the sweep fail, and expects one of the states that it can leave.",
+		on(hazard.MapState), unless(sweepFailsInTest, isRetried, isLenient),
 	},
 	{
 		"two-in-order", "The test expects parts from two entries in one order.",

@@ -16,13 +16,10 @@ type Cause int
 
 // The causes, weightiest first.
 const (
-	Sweeps      Cause = iota // it stops before it has deleted all that it would
-	Lists                    // it fills a slice or a string
-	Picks                    // it stops at the first entry that qualifies
-	Rekeys                   // it may visit the entries that it adds
-	Evicts                   // it deletes an arbitrary entry, or a number of them
-	Interrupted              // it stops before it has done all that it would
-	Fails                    // likewise, but only on an error
+	Sweeps Cause = iota // it stops before it has deleted all that it would
+	Lists               // it fills a slice or a string
+	Picks               // it stops at the first entry that qualifies
+	Fails               // as Sweeps, but it stops only for an error
 )
 
 // A Source is a map loop, or a call that lists a map.

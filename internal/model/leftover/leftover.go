@@ -49,7 +49,7 @@ func (a *Analysis) Starts(f *program.Func) []flow.Start {
 	var starts []flow.Start
 	for _, l := range a.Loops.Loops(f.Decl) {
 		if !l.Single {
-			starts = slices.Concat(starts, pickStart(l), unfinishedStart(l))
+			starts = slices.Concat(starts, pickStart(l), sweepStart(l))
 		}
 	}
 	if !isFollowedInto(f.Decl) {

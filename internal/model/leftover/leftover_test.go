@@ -66,8 +66,6 @@ func TestCauses(t *testing.T) {
 	for body, want := range map[string]flow.Cause{
 		`if v > 0 { return "", nil }; delete(m, k)`:                     flow.Sweeps,
 		`if v > 0 { return k, nil }`:                                    flow.Picks,
-		`delete(m, k); break`:                                           flow.Evicts,
-		`delete(m, k); m["x"+k] = v`:                                    flow.Rekeys,
 		`if err := try(k); err != nil { return "", err }; delete(m, k)`: flow.Fails,
 	} {
 		model := modeltest.Load(t, "func F(m map[string]int, try func(string) error) (string, error) { for k, v := range m { _ = v; "+body+` }; return "none", nil }`)

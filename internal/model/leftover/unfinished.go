@@ -13,13 +13,13 @@ import (
 	"github.com/mapmutcheck/mapmutcheck/internal/model/program"
 )
 
-// This file plants the marks of an unfinished loop. All that a sweep does for an
+// This file plants the marks of a partial sweep. All that a sweep does for an
 // entry is in the same doubt as its map: a counter, a slice, a call.
 
 func blocks(x *loop.Exit) bool { return x.Decides() && x.UndoneDelete() != nil }
 
-// unfinishedStart returns the start, if any, for the states that l can leave.
-func unfinishedStart(l *loop.Loop) []flow.Start {
+// sweepStart returns the start, if l is a partial sweep, for the states that it can leave.
+func sweepStart(l *loop.Loop) []flow.Start {
 	cause, effects := leftovers(l)
 	if len(effects) == 0 {
 		return nil
@@ -34,7 +34,7 @@ func unfinishedStart(l *loop.Loop) []flow.Start {
 			switch {
 			case e.HandsBack:
 				at = l.Func.Place(e.Instr.(*ssa.Call).Call.Value)
-			case (cause == flow.Sweeps || cause == flow.Fails) && e.Op != effect.Delete:
+			case e.Op != effect.Delete:
 				mark = doneMark(l.Func.TypeAt(at), e.PerEntry && e.Op == effect.Assign)
 			}
 			if at.Root != nil {
@@ -44,55 +44,22 @@ func unfinishedStart(l *loop.Loop) []flow.Start {
 	}}}
 }
 
-// leftovers returns the effects whose targets l can leave in more than one
-// state, for the weightiest cause that it has.
+// leftovers returns the effects whose targets l leaves in doubt when an entry blocks
+// it, or else the deletes that it leaves undone when it fails.
 func leftovers(l *loop.Loop) (flow.Cause, []*loop.Effect) {
-	byCause := map[flow.Cause][]*loop.Effect{flow.Rekeys: slices.DeleteFunc(l.NewKeys(), func(e *loop.Effect) bool { return !e.Rekeys() })}
+	var blocked, failed []*loop.Effect
 	for _, x := range l.Exits {
-		if x.OnlyEntry() || x.Kind == loop.Cancellation || x.Kind == loop.Invariant {
-			continue // no entry decides where the loop stops
-		}
-		if blocks(x) {
-			byCause[flow.Sweeps] = slices.Concat(byCause[flow.Sweeps], []*loop.Effect{x.UndoneDelete()}, x.Unfinished())
-		}
-		cause := flow.Interrupted
-		if x.Kind == loop.ErrorExit || x.GivesError() {
-			cause = flow.Fails
-		}
-		for _, e := range slices.Concat(x.Unfinished(), x.Effects) {
-			isFollowed := cause == flow.Fails && e.IsForAll() || l.Func.Decl.InTest
-			if cause != flow.Fails && evicts(x, e) {
-				byCause[flow.Evicts] = append(byCause[flow.Evicts], e)
-			} else if isFollowed && x.Kind != loop.Quota && accumulates(e) {
-				byCause[cause] = append(byCause[cause], e)
-			}
+		switch undone := x.UndoneDelete(); {
+		case blocks(x):
+			blocked = slices.Concat(blocked, []*loop.Effect{undone}, x.Unfinished())
+		case x.Kind == loop.ErrorExit && undone != nil && undone.IsForAll():
+			failed = append(failed, undone)
 		}
 	}
-	for _, cause := range []flow.Cause{flow.Sweeps, flow.Rekeys, flow.Evicts, flow.Fails} {
-		if len(byCause[cause]) > 0 {
-			return cause, byCause[cause]
-		}
+	if len(blocked) > 0 {
+		return flow.Sweeps, blocked
 	}
-	return flow.Interrupted, byCause[flow.Interrupted]
-}
-
-// evicts matches a delete of whichever entries come before the exit x:
-//
-//	for k := range m { delete(m, k); break }
-func evicts(x *loop.Exit, e *loop.Effect) bool {
-	isSearch := x.Asks(loop.Equals, loop.Matches)
-	isFiltered := e.Repeats && e.Tests().OnEntry()
-	return e.DeletesEntry() && !isSearch && !isFiltered
-}
-
-// accumulates reports whether each iteration adds to one variable that a test can look at afterwards.
-func accumulates(e *loop.Effect) bool {
-	if !e.Repeats || e.Target.Root == nil {
-		return false
-	}
-	isOutput := e.Op == effect.Send || e.Fold == effect.Concat
-	isEntrysOwn := e.Op == effect.Assign && e.PerEntry
-	return !isOutput && !isEntrysOwn
+	return flow.Fails, failed
 }
 
 // doneMark returns the mark of a variable that a sweep changes for each entry.

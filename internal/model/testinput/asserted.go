@@ -97,20 +97,15 @@ func (a *Asserted) IsOrderFree() bool {
 }
 
 // pinsState reports whether the assertion holds for only some of the states
-// that its loop can leave.
+// that its sweep can leave.
 func (a *Asserted) pinsState() bool {
-	cause, done := a.Trace.Source.Cause, a.Sink.Mark.Done
-	switch a.Pins() {
-	case Contents:
+	switch done := a.Sink.Mark.Done; a.Pins() {
+	case Contents, Size:
 		return true
-	case Size:
-		return cause != flow.Evicts // how many go is certain, if not which
-	case Limit:
-		return !done && cause == flow.Sweeps
-	case Absence:
+	case Limit, Absence:
 		return !done // nothing is done for an entry that blocks a sweep, in any order
 	case Presence:
-		return done || cause != flow.Sweeps // and it stays
+		return done // and it stays
 	}
 	return false // in particular, whether anything at all is left does not depend on order
 }

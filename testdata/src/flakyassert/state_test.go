@@ -93,13 +93,6 @@ func TestAllSwept(t *testing.T) {
 	assert.Equal(t, 0, s.Len())
 }
 
-func TestEvict(t *testing.T) {
-	s := &store.Store{Items: map[string]int{"a": 1, "b": 2}}
-	s.Evict()
-	assert.Len(t, s.Items, 1)
-	assert.Contains(t, s.Items, "b") // want `flaky assertion: \(\*Store\).Evict leaves s.Items`
-}
-
 func TestErrorExit(t *testing.T) {
 	s := &store.Store{Items: map[string]int{"good": 1, "bad": 2}}
 	require.Error(t, s.Drain(func(k string) error {
@@ -108,6 +101,7 @@ func TestErrorExit(t *testing.T) {
 		}
 		return nil
 	}))
+	// reason: sweep-fails
 	assert.Len(t, s.Items, 1) // want `flaky assertion: \(\*Store\).Drain stops half way through s.Items`
 }
 

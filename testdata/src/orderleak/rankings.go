@@ -41,15 +41,6 @@ func TopRated(ratings map[string]float64) []hit {
 	return hits[:3]
 }
 
-func ByPosition(m map[int]hit) (hits []hit) {
-	// reason: no-ordering
-	for _, h := range m { // want `has a comparator that is no ordering`
-		hits = append(hits, h)
-	}
-	sort.Slice(hits, func(i, j int) bool { return hits[i].page < hits[j].page || hits[i].line < hits[j].line })
-	return hits
-}
-
 type options struct{ timeout string }
 
 func (o *options) read(m map[string]string) {

@@ -3,8 +3,6 @@ package orderleak
 import (
 	"database/sql"
 	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
 	"html/template"
 	"io"
@@ -19,9 +17,9 @@ import (
 	"example.com/shelf"
 )
 
+// What is printed is as often read by a program as by a person.
 func printAll(m map[string]int) {
-	// reason: printed
-	for name, n := range m { // want `is printed, in a new order each time`
+	for name, n := range m {
 		fmt.Println(name, n)
 	}
 }
@@ -30,14 +28,6 @@ func complain(problems map[string]string) {
 	for name, problem := range problems {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", name, problem)
 	}
-}
-
-func defineFormat(formats map[string]bool) *string {
-	var names []string
-	for name := range formats { // want `is shown in the help`
-		names = append(names, name)
-	}
-	return flag.String("format", "", "one of "+strings.Join(names, ", "))
 }
 
 type menu struct {
@@ -99,17 +89,6 @@ func renderPage(w io.Writer, t *template.Template, m map[string]int) error {
 	return t.Execute(w, data)
 }
 
-type stickers map[string]string
-
-func (l stickers) String() (text string) {
-	for k, v := range l { // want `is printed`
-		text += k + "=" + v + " "
-	}
-	return text
-}
-
-func describe(l stickers) { fmt.Printf("labels: %v\n", l) }
-
 func createView(db *sql.DB, columns map[string]bool) error {
 	var names []string
 	for name := range columns {
@@ -129,54 +108,7 @@ func deleteWhere(db *sql.DB, columns map[string]bool) error {
 	return err
 }
 
-func rejectUnknown(unknown map[string]bool) {
-	var names []string
-	// reason: any-error
-	for name := range unknown {
-		names = append(names, name)
-	}
-	fmt.Println(errors.New("unknown: " + strings.Join(names, ", ")))
-}
-
-func validate(problems map[string]string) {
-	// reason: any-error
-	for name, problem := range problems {
-		fmt.Println(name, problem)
-	}
-}
-
-func dumpState(m map[string]int) {
-	// reason: diagnostics
-	for name, n := range m {
-		fmt.Println(name, n)
-	}
-}
-
-func install(tools map[string]string, run func(string)) {
-	// reason: diagnostics
-	for name, command := range tools {
-		fmt.Println("installing", name)
-		run(command)
-	}
-}
-
-// The shell sorts these.
-func printCompletions(tags map[string]bool) {
-	for tag := range tags {
-		fmt.Println(tag)
-	}
-}
-
 func printInLibrary(m map[string]int) {
 	lib.Print(m)
 	fmt.Println(shelf.Popular(m))
 }
-
-func printBooks(books map[string]int) {
-	// reason: in-dependency
-	fmt.Println(shelf.Describe(books))
-	fmt.Println(shelf.Titles(books)) // want `data that Titles takes from books in map order is printed`
-}
-
-// One finding speaks for the package.
-func printBooksAgain(books map[string]int) { fmt.Println(shelf.Titles(books)) }

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -102,4 +103,12 @@ func Timeout(options map[string]int) (timeout int) {
 		}
 	}
 	return timeout
+}
+
+func ByPosition(m map[int]Result) (hits []Result) {
+	for _, h := range m { // want `has a comparator that is no ordering`
+		hits = append(hits, h)
+	}
+	sort.Slice(hits, func(i, j int) bool { return hits[i].Time < hits[j].Time || hits[i].Score < hits[j].Score })
+	return hits
 }

@@ -32,13 +32,6 @@ func (s *Store) sweep(limit int) bool {
 	return true
 }
 
-func (s *Store) Evict() {
-	for k := range s.Items {
-		delete(s.Items, k)
-		return
-	}
-}
-
 func (s *Store) Drain(save func(string) error) error {
 	for k := range s.Items {
 		if err := save(k); err != nil {
@@ -264,9 +257,6 @@ func Surplus(versions map[string][]int, keep int) []int {
 	}
 	return surplus
 }
-
-
-
 
 func shrink(m map[string]int, limit int) {
 	for k := range m {
