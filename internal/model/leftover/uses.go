@@ -145,7 +145,7 @@ func (t visitor) computes(op *ssa.BinOp, c flow.Carrier) {
 	case compares && t.Func.Decl.InTest: // a test that only sets bounds holds in any order
 	case compares && program.IsInt(r.Y, 0): // whether anything is left does not depend on order
 	case isConstant && t.Func.Repeats(op): // the step of a counter
-	case op.Op == token.ADD && !isConstant && t.Func.Decl.InTest: // so does done + left == total
+	case op.Op == token.ADD && !isConstant && t.Func.Decl.InTest: // done + left == total holds in any order
 	default:
 		c.Mark.View = flow.Figure
 		t.Mark(op, "", c.Mark)
