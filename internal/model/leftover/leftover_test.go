@@ -26,6 +26,13 @@ const sweeps = `
 		}
 		return n
 	}
+	func (p *pool) pick(ready func(string) bool) string {
+		for k, busy := range p.busy {
+			if !busy { delete(p.busy, k) }
+			if ready(k) { return k }
+		}
+		return ""
+	}
 	var shared pool
 	func drainShared() { shared.drain() }
 	func sharedSize() int { return len(shared.busy) }`
@@ -44,6 +51,7 @@ func TestWhatAssertionsSee(t *testing.T) {
 		`if p.trim() != 1 { t.Fail() }`:                                       {{view: flow.Length, done: true}},
 		`p.drain(); if p.ended+p.size() != 3 { t.Fail() }`:                    nil,
 		`p.drain(); if p.size() != 3-p.ended { t.Fail() }`:                    nil,
+		`p.pick(nil); if p.size() != 1 { t.Fail() }`:                          nil,
 		`drainShared(); if sharedSize() != 1 { t.Fail() }`:                    {{view: flow.Length}},
 		`p.drain(); if p.name != "a" { t.Fail() }`:                            nil,
 		`if p.size() != 1 { t.Fail() }; p.drain()`:                            nil,

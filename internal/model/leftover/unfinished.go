@@ -16,7 +16,15 @@ import (
 // This file plants the marks of a partial sweep. All that a sweep does for an
 // entry is in the same doubt as its map: a counter, a slice, a call.
 
-func blocks(x *loop.Exit) bool { return x.Decides() && x.UndoneDelete() != nil }
+// blocks reports whether x is taken for an entry that cannot be swept. It leaves out a
+// search that tidies up on its way:
+//
+//	if c.closed { delete(conns, c) }
+//	if c.hasRoom() { return c }
+func blocks(x *loop.Exit) bool {
+	undone := x.UndoneDelete()
+	return x.Decides() && undone != nil && (x.IsInsteadOf(undone) || !x.Gives().OnEntry())
+}
 
 // sweepStart returns the start, if l is a partial sweep, for the states that it can leave.
 func sweepStart(l *loop.Loop) []flow.Start {
