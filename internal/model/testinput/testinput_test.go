@@ -51,7 +51,8 @@ func TestUpdateByAnotherCallIsNoEntry(t *testing.T) {
 		}
 		func take(m map[string]int) {
 			for k, n := range m {
-				if n < 2 { delete(m, k); return }
+				if n > 9 { return }
+				if n < 2 { delete(m, k); continue }
 				m[k] = n - 1
 			}
 		}`)
