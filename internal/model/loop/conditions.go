@@ -77,7 +77,7 @@ func (l *Loop) isVolatile(v ssa.Value) bool {
 		if call.Callee == nil || known.ReadsClock(call.Name) {
 			return true
 		}
-		if conduct, _ := known.ConductOf(call.Callee, call.Name); conduct != known.Computes {
+		if conduct, _ := l.Func.Prog.ConductOf(call.Callee); conduct != known.Computes {
 			return true
 		}
 	}
@@ -91,7 +91,8 @@ func (g Guard) samePin(other Guard) bool {
 	})
 }
 
-// Requires reports whether every path to the point passes the condition c.
+// Requires reports whether every path to the point passes the condition c. Unlike
+// Always, it can share its search with every other point that is asked about c.
 func (g Guard) Requires(c program.Cond) bool {
 	l := g.loop
 	implies := func(other program.Cond) bool { return slices.Contains(l.Func.Implied(other), c) }
@@ -104,11 +105,11 @@ func (g Guard) Requires(c program.Cond) bool {
 	return len(g.Conditions) > 0 && !l.has(l.without[c], g.Block)
 }
 
-// reachableWithout returns the blocks that an iteration can get to without passing a condition that is accepts.
-func (b *Body) reachableWithout(is func(program.Cond) bool) *big.Int {
+// reachableWithout returns the blocks that an iteration can get to without passing a condition that avoid accepts.
+func (b *Body) reachableWithout(avoid func(program.Cond) bool) *big.Int {
 	return b.reachable(b.first, func(from, to *ssa.BasicBlock) bool {
 		c, ok := b.Func.Edge(from, to)
-		return ok && is(c)
+		return ok && avoid(c)
 	})
 }
 

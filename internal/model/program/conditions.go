@@ -211,7 +211,7 @@ func (f *Func) mayGrow(at place.Place, from, to *ssa.BasicBlock) bool {
 				reaches := func(arg ssa.Value) bool { return holds(arg) && !IsList(arg.Type()) }
 				call := f.Call(instr)
 				seesIt := f.Prog.GlobalName(at.Root) != "" || call.Closure != nil || call.Callee == nil || slices.ContainsFunc(call.Args, reaches)
-				grows = seesIt && mayAddEntries(call) && f.LenOperand(instr) == nil
+				grows = seesIt && f.mayAddEntries(call) && f.LenOperand(instr) == nil
 			}
 			if grows && (block == to || f.After(instr, from.Instrs[0]).Has(to.Instrs[0])) {
 				return true
@@ -221,11 +221,11 @@ func (f *Func) mayGrow(at place.Place, from, to *ssa.BasicBlock) bool {
 	return false
 }
 
-func mayAddEntries(call *Call) bool {
+func (f *Func) mayAddEntries(call *Call) bool {
 	if call.Callee == nil {
 		return call.Builtin == ""
 	}
-	conduct, _ := known.ConductOf(call.Callee, call.Name)
+	conduct, _ := f.Prog.ConductOf(call.Callee)
 	return conduct == known.Unknown || conduct == known.Changes
 }
 
