@@ -94,6 +94,9 @@ func (x *Exit) After(barriers ...ssa.Instruction) *program.Reach {
 //	for ... { if busy { ok = false; break } }
 //	if ok { instr }
 func (x *Exit) mayRun(instr ssa.Instruction) bool {
+	if instr.Parent() != x.loop.start.Parent() {
+		return true // a function literal may have been deferred before the loop
+	}
 	isRuledOut := func(c program.Cond) bool {
 		return slices.ContainsFunc(x.Outputs, func(o Output) bool {
 			truth, isConstant := program.Bool(o.Value)

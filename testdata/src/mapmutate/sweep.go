@@ -353,6 +353,22 @@ func oneAtATime(m map[string]bool) {
 	}
 }
 
+func deletedOnReturn(m map[string]bool) bool {
+	var done []string
+	defer func() {
+		for _, k := range done {
+			delete(m, k)
+		}
+	}()
+	for k, v := range m { // want `\[partial-sweep\]`
+		if !v {
+			return false
+		}
+		done = append(done, k)
+	}
+	return true
+}
+
 func allOrNothing(m map[string]bool) bool {
 	var done []string
 	for k, v := range m {
